@@ -11,6 +11,7 @@ import bandit_tui
 from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.cli import main
 from bandit_tui.scenario.catalog import bundled_scenarios
+from tests.manual import pictures
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
@@ -92,6 +93,10 @@ def test_the_readme_counts_what_there_is_and_lists_every_page():
     readme = page("README.md")
     assert f"{len(BUILT_IN)} algorithms" in readme and f"{len(bundled_scenarios())} lessons" in readme
     assert [path.name for path in PAGES if path.parent != ROOT and f"docs/{path.name}" not in readme] == []
+
+
+def test_every_picture_is_on_a_page_with_the_command_that_draws_it():
+    assert set(pictures.commands()) == {path.stem for path in pictures.FOLDER.iterdir()}
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

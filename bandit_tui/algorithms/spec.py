@@ -81,9 +81,12 @@ class Algorithm:
         return printable_lines(inspect.cleandoc(self.policy.__doc__ or ""))
 
     @property
+    def is_built_in(self) -> bool:
+        return BUILT_IN.get(self.name) is self.policy
+
+    @property
     def week(self) -> Week | None:
-        """None unless it is a built-in."""
-        return WEEK_OF[self.name] if BUILT_IN.get(self.name) is self.policy else None
+        return WEEK_OF[self.name] if self.is_built_in else None
 
     @property
     def about(self) -> str:

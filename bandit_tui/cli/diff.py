@@ -37,7 +37,7 @@ def diff_command(**options: Any) -> None:
       bandit-tui diff five-ads -a mine.py -a ucb1
     """
     from bandit_tui.experiments.diff.audit import diff
-    from bandit_tui.runs.loading import data_file_named
+    from bandit_tui.runs.finding import data_file_named
     from bandit_tui.runs.run import Run
 
     count, source = len(options["algorithms"]), options["scenario"]

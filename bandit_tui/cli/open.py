@@ -49,7 +49,7 @@ def _previewed(options: Options, preferences: "Preferences", refusal: InputError
     from bandit_tui.cli.notes import notes_on_stderr
     from bandit_tui.datafiles.shapes import AmbiguousData
     from bandit_tui.plugins.loading.specs import as_algorithm
-    from bandit_tui.runs.loading import data_file_named
+    from bandit_tui.runs.finding import data_file_named
     from bandit_tui.runs.previewing import Request
     from bandit_tui.tui.launch import launch_preview, require_terminal
 

@@ -17,8 +17,11 @@ from bandit_tui.core.setting import Setting
 from bandit_tui.core.snapshot import Snapshot
 from bandit_tui.datafiles.shapes import Data, Reading
 from bandit_tui.problems.evidence import Evidence
+from bandit_tui.problems.names import arm_named
 from bandit_tui.problems.views import Views
 from bandit_tui.scenario.schema import ScenarioFile
+from bandit_tui.support.errors import InputError, located
+from bandit_tui.support.text import printable
 from bandit_tui.theory.guarantees import Guarantee
 
 
@@ -80,6 +83,8 @@ class Problem:
     """Its keys that a sweep can vary, each an int or a float. Each needs a flag."""
     keys_for: Callable[[Algorithm], Mapping[str, object]] | None = None
     """Those that an algorithm overrules, where each has arms of its own."""
+    takes_worlds: bool = False
+    """Whether a user's world, as its `Data`, can pay its rewards."""
     why_no_diff: str = ""
     """If its pulls cannot be held against an algorithm."""
     events: tuple[EventKind, ...] = (
@@ -90,3 +95,15 @@ class Problem:
         EventKind.RESTART,
     )
     """Those that its runs can have."""
+
+    def moved_arms(self, world: World, alternative: Mapping[str, float]) -> tuple[MovedArm, ...]:
+        """In the file's order."""
+        moved = {}
+        for name, mean in alternative.items():
+            with located(f"alternative {printable(name[:40])}"):
+                if not self.moved_arm:
+                    raise InputError("this scenario has no means to move.")
+                if (arm := arm_named(name, world.names)) in moved:
+                    raise InputError("that arm is given twice. Keep one.")
+                moved[arm] = self.moved_arm(world.environment, arm, mean)
+        return tuple(moved[arm] for arm in sorted(moved))

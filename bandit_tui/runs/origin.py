@@ -6,10 +6,23 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from bandit_tui.core.parameters import spelled
+from bandit_tui.core.parameters import as_flags, spelled
+from bandit_tui.datafiles.shapes import READING_KEYS
 from bandit_tui.scenario.parsing import folded, validated
-from bandit_tui.scenario.schema import ScenarioFile
+from bandit_tui.scenario.schema import FLAG_KEYS, ScenarioFile
 from bandit_tui.support.files import path_from_here
+
+_NEGATABLE_KEYS = ("header", "plausible", "shuffle")
+_KEYS_THAT_CHANGE_NO_RUN = (
+    "title",
+    "description",
+    "group",
+    "order",
+    "algorithms",
+    "expect",
+    "tour",
+    "hide_means",
+)
 
 
 class Origin(NamedTuple):
@@ -49,6 +62,22 @@ class Origin(NamedTuple):
         for pull in now.forced[len(first.forced) :]:
             words += ["--force", pull]
         return words
+
+
+def flags_for(
+    keys: Mapping[str, Any], written: Mapping[str, Any], is_record: bool = False
+) -> tuple[list[str], str]:
+    """The flags that overrule what is `written` as these keys do, and what keeps them from it."""
+    flagged, unflagged = {}, []
+    for key, value in folded(keys).items():
+        has_flag = key in (*FLAG_KEYS, *READING_KEYS, "run") and (key != "arms" or is_record)
+        is_off = value is None or value is False or (isinstance(value, list | tuple) and not value)
+        if has_flag and (not is_off or (value is False and key in _NEGATABLE_KEYS)):
+            flagged[key] = value
+        elif key not in _KEYS_THAT_CHANGE_NO_RUN and (not is_off or written.get(key)):
+            unflagged.append(key)
+    obstacle = f"it, since no flag sets {' or '.join(unflagged)} so. Write a scenario file, and open that"
+    return [*as_flags(flagged)], obstacle if unflagged else ""
 
 
 def changed_file(

@@ -219,14 +219,12 @@ class Run(Displayed):
     def report(self, snapshot: Snapshot) -> dict[str, Any]:
         """What `run --json` prints."""
         arms = [arm._asdict() for arm in snapshot.arms]
-        for arm, rows in zip(
-            arms,
-            self.scenario.evidence.rows[self.scenario.order] if self.scenario.evidence else (),
-            strict=False,
-        ):
-            arm["rows"] = round(rows)
-        for arm, index in zip(arms, snapshot.listed if self.scenario.setting.positions else (), strict=False):
-            arm["x"] = self.scenario.setting.positions[index]
+        if evidence := self.scenario.evidence:
+            for arm, rows in zip(arms, evidence.rows[self.scenario.order], strict=True):
+                arm["rows"] = round(rows)
+        if positions := self.scenario.setting.positions:
+            for arm, index in zip(arms, snapshot.listed, strict=True):
+                arm["x"] = positions[index]
         return {
             "scenario": self.scenario.name,
             "algorithm": self.algorithm.spec,

@@ -6,7 +6,6 @@ from pathlib import Path
 import tomli_w
 from msgspec import structs, to_builtins
 
-from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.plugins.loading.specs import as_algorithm
 from bandit_tui.runs.run import Run
 from bandit_tui.scenario.schema import FileWithData
@@ -57,15 +56,11 @@ class SaveAs:
             raise InputError(f"{path} exists. Press Enter again to replace it, or change the name.")
         save_scenario(run, path)
         hint = f" A scenario names no code, so open it with -a {run.algorithm.spec}."
-        return f"Saved {path}." + hint * (not _is_built_in(run))
-
-
-def _is_built_in(run: Run) -> bool:
-    return BUILT_IN.get(run.algorithm.name) is run.algorithm.policy
+        return f"Saved {path}." + hint * (not run.algorithm.is_built_in)
 
 
 def _specs(run: Run) -> tuple[str, ...]:
-    own = [run.algorithm.spec] if _is_built_in(run) else []
+    own = [run.algorithm.spec] if run.algorithm.is_built_in else []
     return tuple(dict.fromkeys([*own, *(as_algorithm(spec).spec for spec in run.scenario.algorithms)]))
 
 

@@ -27,7 +27,7 @@ from bandit_tui.datafiles.shapes import Data, PythonWorld
 from bandit_tui.plugins.loading.specs import as_algorithm
 from bandit_tui.problems.catalog import posed, poses
 from bandit_tui.problems.evidence import Evidence
-from bandit_tui.problems.naming import arm_named, forced_pull
+from bandit_tui.problems.names import arm_named, forced_pull
 from bandit_tui.problems.problem import Problem, World
 from bandit_tui.runs.origin import Origin, changed_file
 from bandit_tui.scenario.schema import ScenarioFile
@@ -66,11 +66,11 @@ class Scenario(Displayed):
         with located(self.label):
             file = structs.replace(self.file, **self.overruled)
             vars(self).update(_world=self.problem.build(file, self.data, self.moved))
-            vars(self).update(moved_arms=self._moved_arms(), metrics=self.problem.metrics(self.setting))
-            if self.moved_arms:
-                vars(self).update(metrics=(*self.metrics, *contrast_metrics(slot_count(self.metrics))))
-            pulls = (forced_pull(text, self._world.names, self.setting) for text in self.file.forced)
-            vars(self).update(forced=dict(pulls))
+            moved_arms = self.problem.moved_arms(self._world, file.alternative or {})
+            metrics = self.problem.metrics(self.setting)
+            metrics += contrast_metrics(slot_count(metrics)) if moved_arms else ()
+            forced = dict(forced_pull(text, self._world.names, self.setting) for text in file.forced)
+            vars(self).update(moved_arms=moved_arms, metrics=metrics, forced=forced)
             # Blocks about the alternative are no mistake once it has been put aside.
             is_as_opened = self.file.alternative == self.origin.file.alternative
             for number, block in enumerate(self.file.expect if is_as_opened else (), 1):
@@ -134,10 +134,13 @@ class Scenario(Displayed):
         keys = self.problem.keys_for(algorithm) if self.problem.keys_for else {}
         if keys == self.overruled:
             return self
-        built = vars(self).setdefault("_by_keys", {})
-        if (known := tuple(keys.items())) not in built:
-            built[known] = replace(self, overruled=keys)
-        return cast(Scenario, built[known])
+        if (known := tuple(keys.items())) not in self._by_keys:
+            self._by_keys[known] = replace(self, overruled=keys)
+        return self._by_keys[known]
+
+    @cached_property
+    def _by_keys(self) -> "dict[object, Scenario]":
+        return {}
 
     def dealt(self, run: int) -> "Scenario":
         """With its arms where that run has them."""
@@ -238,17 +241,6 @@ class Scenario(Displayed):
         if self.moved_arms:
             game.contrast = Contrast(self.moved_arms, self.metrics[-2].slot)
         return game
-
-    def _moved_arms(self) -> tuple[MovedArm, ...]:
-        moved = {}
-        for name, mean in (self.file.alternative or {}).items():
-            with located(f"alternative {printable(name[:40])}"):
-                if not self.problem.moved_arm:
-                    raise InputError("this scenario has no means to move.")
-                if (arm := arm_named(name, self._world.names)) in moved:
-                    raise InputError("that arm is given twice. Keep one.")
-                moved[arm] = self.problem.moved_arm(self._world.environment, arm, mean)
-        return tuple(moved[arm] for arm in sorted(moved))
 
     @cached_property
     def alternative(self) -> "Scenario | None":

@@ -1,7 +1,10 @@
 """The errors that users are meant to read."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+from bandit_tui.support.text import shell_line
 
 
 class InputError(ValueError):
@@ -37,4 +40,6 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
 
 
 def missing_extra(feature: str, extra: str) -> InputError:
-    return InputError(f'{feature} needs the {extra} extra. In your clone, run: pip install ".[{extra}]"')
+    # This very Python has bandit-tui, so its pip adds only the extra, and fetches nothing under our name.
+    command = shell_line([sys.executable, "-m", "pip", "install", f"bandit-tui[{extra}]"])
+    return InputError(f"{feature} needs the {extra} extra. To add it, run: {command}")

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bandit_tui.runs.loading import data_file_named, reading_of
+from bandit_tui.runs.finding import data_file_named
+from bandit_tui.runs.loading import reading_of
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.scenario.catalog import bundled_scenarios

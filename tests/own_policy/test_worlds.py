@@ -296,3 +296,9 @@ def test_the_manual_and_the_starter_work(write, cli):
         outcome = cli(*["snapshot"] * command.endswith(".py"), command, *words, *few)
         assert outcome.exit_code == 0, outcome.output
         assert command != "grade" or re.search(r"task3 .*1 .*graded", outcome.stdout), outcome.stdout
+
+
+@pytest.mark.parametrize("lesson", ["ellipse", "limited-supply", "zooming"])
+def test_a_problem_with_arms_of_its_own_says_so_to_a_world(lesson):
+    with pytest.raises(InputError, match=f"{lesson}: this problem has arms of its own"):
+        load_scenario(lesson, world=Noisy)

@@ -129,4 +129,4 @@ def test_a_port_in_use_is_bad_input(invoke):
 def test_without_the_extra_it_says_what_to_install(invoke, monkeypatch):
     monkeypatch.delitem(sys.modules, "bandit_tui.sharing.server", raising=False)
     monkeypatch.setitem(sys.modules, "textual_serve.server", None)
-    assert '".[serve]"' in invoke("serve", status=2)
+    assert "-m pip install 'bandit-tui[serve]'" in invoke("serve", status=2)

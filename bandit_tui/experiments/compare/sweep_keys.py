@@ -44,7 +44,7 @@ def key_named(given: str, scenario: Scenario, algorithms: Sequence[Algorithm]) -
     parameters = {key.lower(): key for algorithm in algorithms for key in algorithm.parameters}
     world = scenario.own_world
     of_world = {key.lower(): key for key in world.code.parameters} if world else {}
-    is_built_ins = any(folded in one.parameters for one in algorithms if one.week)
+    is_built_ins = any(folded in one.parameters for one in algorithms if one.is_built_in)
     if world and (folded == "world" or (folded in of_world and not arm and not is_built_ins)):
         return _of_world(arm.strip() or folded, world, scenario, algorithms, is_shared=not arm)
     if folded in parameters and not arm:

@@ -116,6 +116,7 @@ BEST_ARM = Problem(
     game_in_blocks=game_in_blocks,
     metrics=metrics,
     algorithms=suited_to,
+    takes_worlds=True,
     examples=("find-or-earn", "peeking", "halving"),
     views=BestArmViews,
     floors=least_pulls,

@@ -61,6 +61,7 @@ EXPERTS = Problem(
     game=ExpertGame,
     metrics=metrics,
     algorithms=suited_to,
+    takes_worlds=True,
     examples=("experts",),
     views=ExpertViews,
     with_means=K_ARMED.with_means,

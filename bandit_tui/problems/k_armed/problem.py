@@ -125,6 +125,7 @@ K_ARMED = Problem(
     game=_game,
     metrics=metrics,
     algorithms=suited_to,
+    takes_worlds=True,
     examples=("five-ads", "adversary"),
     views=_views,
     floors=lai_robbins,

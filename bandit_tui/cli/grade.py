@@ -55,8 +55,12 @@ if TYPE_CHECKING:
 def grade_command(task: str, folder: Path, reports: Path | None, as_json: bool, **options: Any) -> None:
     """Run the [[expect]] blocks of TASK on every submission in FOLDER.
 
-    A submission is a .py file or a folder. Arms are shuffled in every run, the same way for everyone.
-    For a starter, run: bandit-tui new homework
+    TASK is a scenario file, or a folder with one for each test case. A submission is a .py file, a folder,
+    or a zip or tar file. Arms are shuffled in every run, the same way for everyone.
+
+    \b
+      bandit-tui new homework
+      bandit-tui grade homework homework/submissions --csv grades.csv
 
     The limits stop accidents, and are NOT a security sandbox: submissions run with all your rights.
     """
@@ -65,14 +69,13 @@ def grade_command(task: str, folder: Path, reports: Path | None, as_json: bool, 
     from bandit_tui.experiments.grading.confinement import Allowance
     from bandit_tui.experiments.grading.marking import grading
     from bandit_tui.experiments.grading.submissions import submissions_in
-    from bandit_tui.runs.loading import load_scenario
 
     allowance = Allowance(options["timeout"], options["memory"])
-    scenario = load_scenario(task, world=options["world"], load_code=True, seed=options["seed"])
-    assignment = Assignment.of(scenario, options["shuffle"])
+    opening = {key: options[key] for key in ("world", "seed")}
+    assignment = Assignment.of(task, options["shuffle"], load_code=True, **opening)
     submissions = submissions_in(folder)
     writers = [(options["csv"], files.write_gradebook), (options["junit"], files.write_suites)]
-    inputs = [*assignment.scenario.inputs, *(file for one in submissions for file in one.files)]
+    inputs = [*assignment.inputs, *(file for one in submissions for file in one.files)]
     for path in (path for path, _ in writers if path):
         check_output(path, inputs)
     if options["csv"] and options["junit"] and options["csv"].resolve() == options["junit"].resolve():
@@ -81,8 +84,9 @@ def grade_command(task: str, folder: Path, reports: Path | None, as_json: bool, 
     if reports:
         files.make_report_folder(reports, folder)
     for path in report_paths.values():
-        check_output(path, assignment.scenario.inputs)
-    for remark in assignment.remarks:
+        check_output(path, assignment.inputs)
+    submissions = [one.unpacked() for one in submissions]
+    for remark in assignment.remarks(submissions):
         click.echo(remark, err=True)
 
     gradebook = _finished(grading(assignment, submissions, allowance, options["jobs"]))

@@ -20,7 +20,7 @@ _NEXT_STEPS = {
     ),
     "": ("bandit-tui grade {0}/task.toml {0}/submissions", "bandit-tui grade {0}/task.toml {0}/handout.py"),
 }
-_ASSIGNMENT = ("task.toml", "handout.py", "submissions/reference.py")
+_ASSIGNMENT = ("task.toml", "handout.py", "submissions/reference.py", "submissions/mistaken.py")
 
 
 @click.command("new")

@@ -53,7 +53,9 @@ _mode_options = combined(
 )
 moment_options = combined(
     at_option,
-    click.option("--pulls", metavar="FILE", help="A program's record of its pulls, to hold against -a."),
+    click.option(
+        "--pulls", metavar="FILE|SPEC", help="A record, or a policy playing SCENARIO, to hold against -a."
+    ),
     arms_option,
     _view_options,
     _mode_options,

@@ -191,9 +191,9 @@ def scenario_from(options: Options, *, required: bool = True) -> "Scenario":
     from bandit_tui.scenario.catalog import DEFAULT_SCENARIO
 
     source, world, keys = options["scenario"], options.get("world"), scenario_keys(options)
+    if options.get("pulls") and (source is not None or options.get("means")):
+        return _record_of_policy(options)
     if options.get("pulls"):
-        if source is not None or options.get("means"):
-            raise InputError("--pulls replaces a scenario. Give one of them.")
         source, keys = Path(options["pulls"]), keys | {"pulls": True}
     elif "arms" in keys:
         raise InputError("--arms says how many arms a record of pulls had. Leave it out, or give --pulls.")
@@ -214,6 +214,19 @@ def scenario_from(options: Options, *, required: bool = True) -> "Scenario":
     if scenario.report:
         click.echo(scenario.report, err=True)
     return with_means_moved(scenario, options)
+
+
+def _record_of_policy(options: Options) -> "Scenario":
+    """Beside a scenario, --pulls names the policy that makes them."""
+    from bandit_tui.runs.recording import pulls_of, record_of
+    from bandit_tui.runs.run import Run
+
+    if Path(options["pulls"]).is_file() and not options["pulls"].lower().endswith(".py"):
+        raise InputError("a record in --pulls replaces a scenario. Give one of them.")
+    scenario = scenario_from(options | {"pulls": None})
+    [policy] = algorithms_from({"algorithms": [options["pulls"]]})
+    run = Run(scenario, policy, options["index"])
+    return record_of(run, *pulls_of(run))
 
 
 def with_means_moved(scenario: "Scenario", options: Options) -> "Scenario":

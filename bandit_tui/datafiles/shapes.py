@@ -93,6 +93,8 @@ class PullRecord(Data):
 
     arms: Ints
     rewards: Floats
+    is_exact: bool = False
+    """Whether the rewards were never written down, and so cannot have been rounded."""
 
 
 @dataclass(frozen=True, eq=False)

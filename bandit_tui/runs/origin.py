@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import structs
 
@@ -11,6 +11,9 @@ from bandit_tui.datafiles.shapes import READING_KEYS
 from bandit_tui.scenario.parsing import folded, validated
 from bandit_tui.scenario.schema import FLAG_KEYS, ScenarioFile
 from bandit_tui.support.files import path_from_here
+
+if TYPE_CHECKING:
+    from bandit_tui.runs.run import Run
 
 _NEGATABLE_KEYS = ("header", "plausible", "shuffle")
 _KEYS_THAT_CHANGE_NO_RUN = (
@@ -38,6 +41,8 @@ class Origin(NamedTuple):
     """Those that overruled the file's."""
     located_at: Path | None = None
     """The absolute path of the file that `words` name."""
+    played: "Run | None" = None
+    """The run whose pulls it is a record of."""
 
     def in_world(self, spec: str) -> "Origin":
         """Where `words` open a user's world, alone or in a scenario file."""

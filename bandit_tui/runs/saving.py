@@ -21,6 +21,10 @@ def save_scenario(run: Run, path: Path) -> None:
     """A user's own class is left out, since a scenario never names code."""
     if run.scenario.own_world:
         raise InputError(NEVER_SAVED)
+    if run.scenario.origin.played:
+        raise InputError(
+            "These pulls are in no file for a scenario to name. y copies a command that opens them."
+        )
     if path.suffix.lower() != ".toml":
         raise InputError(f"{path} would be opened as a data file. End its name with .toml.")
     scenario = run.scenario

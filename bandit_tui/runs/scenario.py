@@ -211,6 +211,8 @@ class Scenario(Displayed):
 
     @property
     def inputs(self) -> tuple[Path, ...]:
+        if played := self.origin.played:
+            return *played.algorithm.inputs, *played.scenario.inputs
         code = self.own_world.code.inputs if self.own_world else ()
         return tuple(path for path in (self.origin.path, self.origin.data_path, *code) if path)
 

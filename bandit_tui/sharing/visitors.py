@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from bandit_tui.runs.recording import words_for
 from bandit_tui.runs.run import Run
 
 CPU_SECONDS = 600
@@ -23,6 +24,8 @@ def without_folders(run: Run) -> Run:
         label = origin.path.name if origin.path.suffix else f"./{origin.path.name}"
         origin = origin._replace(words=(label, *origin.words[1:]), located_at=None)
         scenario = replace(scenario, origin=origin)
+    if origin.played:
+        scenario = replace(scenario, origin=origin._replace(words=words_for(without_folders(origin.played))))
     if world := scenario.own_world:
         code = replace(world.code, file=Path(world.code.file).name, hides_folder=True)
         scenario = scenario.in_world(type(world).of(code))

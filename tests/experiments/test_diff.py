@@ -10,10 +10,14 @@ import pytest
 
 from bandit_tui import InputError, Policy, Run, check, diff, load_scenario
 from bandit_tui.algorithms.catalog import BUILT_IN
+from bandit_tui.plugins.loading.specs import as_algorithm
+from bandit_tui.runs.recording import pulls_of, record_of
 from bandit_tui.runs.saving import save_scenario
 from bandit_tui.study.cursor.cursor import Cursor
 from bandit_tui.study.cursor.events import EventKind
 from bandit_tui.study.cursor.narration import narrate
+from bandit_tui.study.session.reloading import reload_files
+from bandit_tui.study.session.study import Study
 from tests.algorithms.pairings import BUDGET, IDENTIFYING, LINEAR_RULES, PAIRINGS
 
 MEANS, ROUNDS = (0.3, 0.5, 0.6), 600
@@ -311,6 +315,48 @@ def test_same_as_fails_what_a_regret_ceiling_passes(write, shuffle):
     unlike, low_regret = check(path, algorithms=[NoRoot]).verdicts
     assert (unlike.status, low_regret.status) == ("failed", "passed")
     assert "square root is missing" in unlike.actual
+
+
+class CountsPulls(Policy):
+    """UCB1 whose t is the number of pulls so far. It pulls the worst arm in one round, if it is told to."""
+
+    compiles = False
+    slip_at = 0
+
+    def choose(self, bandit):
+        if bandit.round <= bandit.arms:
+            return bandit.round - 1
+        index = bandit.means + np.sqrt(2 * math.log(bandit.counts.sum()) / bandit.counts)
+        return int(index.argmin() if bandit.round == self.slip_at else index.argmax())
+
+
+def test_same_as_takes_either_count_of_t_and_tells_of_the_real_slip():
+    block = {"same_as": "ucb1", "runs": 2}
+    task = load_scenario(MEANS, horizon=150, expect=[block])
+    assert diff(Run(task, CountsPulls), "ucb1").first_departure.round < 140
+    assert check(task, algorithms=CountsPulls).passed
+    task = load_scenario(MEANS, horizon=150, expect=[block | {"algorithm": "CountsPulls:slip_at=140"}])
+    assert "run 0: In round 140 " in check(task, algorithms=CountsPulls).verdicts[0].actual
+
+
+def test_a_policy_opens_under_the_reference_at_its_departure_and_reloads(cli, write):
+    """After 1, 0 the UCBs in round 3 are 1 + √(2 ln 3) = 2.482 and 1.482."""
+    source = "class Mine:\n def select_arm(self): return min(self.t, 1)\n t = 0\n"
+    mine = write(source + " def update(self, arm, reward): self.t += 1", "mine.py")
+    task = write('means = [1, 0]\nhorizon = 3\ndistribution = "constant"')
+    command = json.loads(cli(f"diff {task} --run 2 -a {mine} -a ucb1 --json", 1).stdout)["command"]
+    screen = cli(command.replace("bandit-tui", "snapshot")).stdout
+    assert all(text in screen for text in ("round 2 / 3", "departs", "2.482", "1.482"))
+    assert "tells a policy more" in cli(f"snapshot {task} --full-information --pulls ucb1", 2).stderr
+
+    run = Run(task, as_algorithm(str(mine), load_code=True), 2)
+    study = Study([Run(record_of(run, *pulls_of(run)), "ucb1")], 2)
+    assert study.run.command(2) == command and study.run.at().game.departures == 1
+    mine.write_text(mine.read_text().replace("min(self.t, 1)", "self.t % 2"))
+    reload_files(study)
+    assert study.run.at().game.departures == 0
+    with pytest.raises(InputError, match="in no file"):
+        save_scenario(study.run, task.with_name("saved.toml"))
 
 
 def test_same_as_takes_no_metric(write):

@@ -3,10 +3,13 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
+import tarfile
 import time
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -152,7 +155,11 @@ def test_the_starter_gives_its_reference_full_marks_and_its_handout_none(cli):
     Path("homework/handout.py").rename("homework/submissions/handout.py")
     exec(re.search("```python\n(.*?)```", MANUAL, re.DOTALL)[1], names := {})
     frame = names["gradebook"].to_frame()
-    assert frame.select("name", "points", "out_of").rows() == [("handout", 0, 10), ("reference", 10, 10)]
+    assert frame.select("name", "points", "out_of").rows() == [
+        ("handout", 0, 10),
+        ("mistaken", 6, 10),
+        ("reference", 10, 10),
+    ]
     assert "1 with full marks" in repr(names["gradebook"])
     assert "exists already" in cli("new homework", status=2).stderr
 
@@ -231,7 +238,7 @@ def test_which_files_are_submissions_and_which_holds_the_class(tmp_path):
         "a.py": "",
         "a/base.py": base,
         "a/own.py": own,
-        "B.zip": "",
+        "B.rar": "",
         "c/1.py": GOOD,
         "c/2.py": GOOD + "#",
     }
@@ -246,6 +253,44 @@ def test_which_files_are_submissions_and_which_holds_the_class(tmp_path):
     ):
         with pytest.raises(InputError, match=message):
             found[name].file_of("UCB")
+
+
+def test_a_folder_of_tasks_makes_one_gradebook_from_archives_of_any_shape(cli):
+    # With the best of two constant arms found at once, 5 rounds earn 4 × 0.9 + 0.5.
+    second = 'means = [0.9, 0.5]\ndistribution = "constant"\nhorizon = 5\n[[expect]]\nalgorithm = "UCB"\n'
+    files = {"pa/a.toml": TASK, "pa/b.toml": f'{second}metric = "total_reward"\nequals = 4.1'}
+    files |= {
+        "pa/in/moodle/notes.toml": "x",
+        "pa/in/torn.zip": "PK",
+        "pa/in/lacks.py": f"import no_such\n{GOOD}",
+    }
+    hand_in(Path(), files | {"1/task1.py": GOOD, "1/task2.py": ""})
+    shutil.make_archive("pa/in/tarred", "gztar", ".", "1")
+    shutil.make_archive("pa/in/moodle/1", "zip", "1")
+    done = cli("grade pa pa/in --csv g.csv --jobs 1")
+    heading, *rows = csv.reader(Path("g.csv").read_text().splitlines())
+    assert heading[4:7] == ["#1 a UCB: regret", "#2 a Turns: pulls", "#3 b UCB: total_reward"]
+    assert {row[0]: row[1] for row in rows} == {"lacks": "0", "moodle": "4.5", "tarred": "4.5", "torn": "0"}
+    assert "torn.zip cannot be unpacked" in rows[-1][-1]
+    assert done.stderr.startswith("no_such is not installed, but is imported by lacks.")
+    assert "Give the tasks first" in cli("grade pa/in pa", status=2).stderr
+
+
+def test_an_archive_is_unpacked_afresh_and_inside_its_own_folder(tmp_path):
+    def unpacked(name):
+        return next(one for one in submissions_in(tmp_path) if one.name == name).unpacked()
+
+    for members in (["old.py"], ["../../up.py", "/top.py", "windows\\deep.py", "__MACOSX/litter.py"]):
+        with zipfile.ZipFile(tmp_path / "a.tar.gz", "w") as misnamed:
+            for member in members:
+                misnamed.writestr(member, "")
+        found = [file.relative_to(tmp_path / ".unpacked/a.tar.gz").as_posix() for file in unpacked("a").files]
+    assert found == ["top.py", "up.py", "windows/deep.py"]
+    with tarfile.open(tmp_path / "b.tar", "w") as tar:
+        link = tarfile.TarInfo("link.py")
+        link.type, link.linkname = tarfile.SYMTYPE, "../a.tar.gz/up.py"
+        tar.addfile(link)
+    assert unpacked("b").files == []
 
 
 def test_reports_get_distinct_file_names():

@@ -203,7 +203,7 @@ def test_costs_without_budgets_are_refused_with_the_fix():
 
 def test_an_assignment_is_graded_with_the_arms_in_order_and_says_so():
     task = Assignment.of(a_resource_each(10, expect=[{"metric": "rounds_played", "at_least": 9}]), None)
-    assert "cannot be shuffled" in next(pickle.loads(pickle.dumps(task)).remarks)
+    assert "cannot be shuffled" in next(pickle.loads(pickle.dumps(task)).remarks([]))
 
 
 def test_diff_is_refused():

@@ -63,7 +63,7 @@ class CheckReport(Displayed):
         )
 
 
-def _scenario_files(folder: Path) -> list[Path]:
+def scenario_files(folder: Path) -> list[Path]:
     return [
         path
         for path in sorted(folder.rglob("*.[tT][oO][mM][lL]"))
@@ -77,7 +77,7 @@ def _scenario_files(folder: Path) -> list[Path]:
 def _scenarios_in(source: ScenarioLike, **opening: Any) -> list[Scenario]:
     """Those that have something to check, of which there must be one."""
     is_folder = isinstance(source, str | Path) and os.path.isdir(source)  # noqa: PTH112 (pathlib's can raise)
-    files: Sequence[ScenarioLike] = _scenario_files(Path(str(source))) if is_folder else [source]
+    files: Sequence[ScenarioLike] = scenario_files(Path(str(source))) if is_folder else [source]
     scenarios = [load_scenario(one, **opening) for one in files]
     if found := [scenario for scenario in scenarios if scenario.file.expect or scenario.file.tour]:
         return found

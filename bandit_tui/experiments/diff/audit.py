@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -22,6 +22,7 @@ from bandit_tui.problems.recorded.game import RecordGame
 from bandit_tui.problems.recorded.views import RecordViews
 from bandit_tui.problems.recorded.wagers import FALSE_ALARMS
 from bandit_tui.runs.loading import ScenarioLike, load_scenario
+from bandit_tui.runs.recording import record_of
 from bandit_tui.runs.run import Run
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.numbers import decimal, places_to_tell
@@ -38,30 +39,26 @@ class Departure(NamedTuple):
     """The arms that the algorithm could have pulled or, if it is randomised, the one that it drew."""
 
 
-def views_before(pulls: Pulls, reference: Algorithm, t: int) -> RecordViews:
-    """As round t is decided."""
-    return RecordViews(Snapshot.of(pulls.followed(reference, t - 1), pulls.scenario.names, (), None), None)
-
-
-def departure_in(views: RecordViews) -> Departure:
-    names = views.snapshot.names
-    return Departure(
-        views.snapshot.round + 1, names[views.snapshot.choice], [names[arm] for arm in views.expected()]
-    )
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Audit(Displayed):
     shown: Run
-    """The run to open: the record under the algorithm, or the policy's own."""
+    """The record under the algorithm, or the policy's own."""
     reference: Algorithm
     pulls: Pulls
     game: RecordGame
     """Once it has followed every pull."""
+    round: int
+    """That of the departure that it tells of, which is the first unless that was excused. 0 if none."""
 
     @classmethod
     def of(cls, shown: Run, reference: Algorithm, pulls: Pulls, engine: Engine = "auto") -> "Audit":
-        return cls(shown, reference, pulls, cast(RecordGame, pulls.followed(reference, None, engine).game))
+        game = cast(RecordGame, pulls.followed(reference, None, engine).game)
+        return cls(shown, reference, pulls, game, game.first_departure)
+
+    def excused_until(self, t: int) -> "Audit":
+        """Telling of round t instead, if that is a later departure."""
+        later = replace(self, round=t)
+        return later if t > self.round and later._views.game.departs else self
 
     @property
     def rounds(self) -> int:
@@ -77,11 +74,16 @@ class Audit(Displayed):
 
     @cached_property
     def _views(self) -> RecordViews:
-        return views_before(self.pulls, self.reference, self.game.first_departure)
+        """As that round is decided."""
+        simulation = self.pulls.followed(self.reference, self.round - 1)
+        return RecordViews(Snapshot.of(simulation, self.pulls.scenario.names, (), None), None)
 
     @property
     def first_departure(self) -> Departure | None:
-        return departure_in(self._views) if self.departures else None
+        if not self.departures:
+            return None
+        names, pulled = self.pulls.scenario.names, self._views.snapshot.choice
+        return Departure(self.round, names[pulled], [names[arm] for arm in self._views.expected()])
 
     @cached_property
     def explanations(self) -> list[Cause]:
@@ -89,9 +91,13 @@ class Audit(Displayed):
 
     @property
     def command(self) -> str | None:
-        """Opens the app just before the first departure."""
+        """Opens the app just before the first departure, with the algorithm's numbers if it can."""
+        run = self.shown
+        if not run.scenario.setting.is_record:
+            with suppress(InputError):
+                run = Run(record_of(run, self.pulls.arms, self.pulls.rewards), self.reference)
         with suppress(InputError):
-            return self.shown.command(max(0, self.game.first_departure - 1))
+            return run.command(max(0, self.round - 1))
         return None
 
     def report(self) -> dict[str, Any]:
@@ -132,12 +138,13 @@ class Audit(Displayed):
             return f"{alarm} {self._views.suspicion()} {rate}"
         if not first:
             return f"{spec} could have made every pull."
-        others = (
-            f" It is the first of {self.departures:,} departures."
-            if self.departures > 1
-            else " No other pull departs."
-        )
-        return f"In round {first.round:,} {self._views.why_next().text}{others}"
+        if self.round > self.game.first_departure:
+            others = "Earlier pulls fit if t counts the pulls so far."
+        elif self.departures > 1:
+            others = f"It is the first of {self.departures:,} departures."
+        else:
+            others = "No other pull departs."
+        return f"In round {first.round:,} {self._views.why_next().text} {others}"
 
     def _columns(self) -> Columns:
         arms = self._views.snapshot.arms if self.departures else []

@@ -16,7 +16,7 @@ from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.parameters import spelled
 from bandit_tui.experiments.diff.bonuses import SLIPS, USUAL, Bonus, Constants, fitting_constants
-from bandit_tui.experiments.diff.pulls import ON_TIME, Clock, Pulls
+from bandit_tui.experiments.diff.pulls import ON_TIME, PULLS_SO_FAR, Clock, Pulls
 from bandit_tui.problems.recorded.game import RecordGame
 from bandit_tui.problems.recorded.problem import last_place
 from bandit_tui.runs.run import Run
@@ -99,7 +99,7 @@ def _has_variants(pulls: Pulls, reference: Algorithm) -> bool:
 
 def _wrong_clocks(pulls: Pulls) -> dict[str, Clock]:
     return {
-        "t is off by one, too low": Clock(1, -1),
+        "t is off by one, too low": PULLS_SO_FAR,
         "t is off by one, too high": Clock(1, 1),
         "the horizon T stands for the round t": Clock(0, pulls.scenario.horizon),
         "the round t stands for the horizon T": Clock(for_horizon=True),

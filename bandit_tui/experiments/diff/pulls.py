@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple, cast
 
-import numpy as np
-
 from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core.arrays import Floats, Ints
@@ -15,6 +13,7 @@ from bandit_tui.core.simulation import Simulation
 from bandit_tui.datafiles.shapes import PullRecord
 from bandit_tui.experiments.staging import Stage
 from bandit_tui.problems.recorded.game import RecordGame, following
+from bandit_tui.runs.recording import pulls_of
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.cancel import check
@@ -34,7 +33,7 @@ class Clock(NamedTuple):
     """Whether it also takes t for T."""
 
 
-ON_TIME = Clock()
+ON_TIME, PULLS_SO_FAR = Clock(), Clock(offset=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +51,7 @@ class Pulls:
 
     @classmethod
     def played(cls, run: Run, until: int | None = None, among: int = 1) -> "Pulls":
-        if run.scenario.forced:
-            raise InputError("a forced pull is not the policy's own. Leave it out.")
-        if reason := run.scenario.problem.why_no_diff:
-            raise InputError(f"these pulls cannot be held against an algorithm, since {reason}.")
-        _, arms, rewards, _ = zip(*run.trace(until, totals=False), strict=True)
-        if arms[0].ndim > 1:
-            raise InputError("only runs of one arm a round can be held against an algorithm.")
-        return cls(run.scenario, run.index, np.concatenate(arms), np.concatenate(rewards), among)
+        return cls(run.scenario, run.index, *pulls_of(run, until), among)
 
     @cached_property
     def _stage(self) -> Stage:

@@ -44,8 +44,7 @@ def examine(assignment: Assignment, submission: Submission, allowance: Allowance
     for exercises in by_class.values():
         examination.sit(exercises)
     marks = tuple(
-        Mark(one.pattern.block.points, examination.verdicts[one.pattern.number])
-        for one in assignment.exercises
+        Mark(one.pattern.block.points, examination.verdicts[one.title]) for one in assignment.exercises
     )
     return Grade(submission.name, marks, examination.timed_out)
 
@@ -63,7 +62,7 @@ def _import_libraries(submission: Submission) -> None:
 class _Examination:
     def __init__(self, submission: Submission, allowance: Allowance) -> None:
         self.submission, self.allowance = submission, allowance
-        self.verdicts: dict[int, Verdict] = {}
+        self.verdicts: dict[str, Verdict] = {}
         self.timed_out = False
         self.deaths_on_import: dict[Path, str] = {}
         """So that a file which never loads is waited for only once."""
@@ -78,7 +77,7 @@ class _Examination:
             is_fatal = file in self.deaths_on_import
             fault, command = (self.deaths_on_import[file], "") if is_fatal else self._judge(exercises, file)
         for exercise in exercises:
-            self.verdicts.setdefault(exercise.pattern.number, _error(exercise, fault, command))
+            self.verdicts.setdefault(exercise.title, _error(exercise, fault, command))
 
     def _judge(self, exercises: Sequence[Exercise], file: Path) -> tuple[str, str]:
         """Keeps the verdicts. If the process dies first, gives why, and the command of its last run."""
@@ -89,7 +88,7 @@ class _Examination:
                     if isinstance(message, _Playing):
                         command = message.command
                     else:
-                        self.verdicts.update([message])
+                        self.verdicts[message.title] = message
         except Died as death:
             self.timed_out |= death.timed_out
             place = death.place_among(home / source for source in self.submission.sources)
@@ -129,7 +128,7 @@ def _work(exercises: Sequence[Exercise], submission: Submission, home: Path, sen
             author = Author(str(submission.path), {str(home / file) for file in submission.sources})
             failure = author.failure(f"it raised {described(error)}", author.last_place(error))
             verdict = _error(exercise, str(failure))
-        send((exercise.pattern.number, verdict))
+        send(verdict)
 
 
 def _verdict(exercise: Exercise, algorithm: Algorithm, rival: Algorithm | None, send: Send) -> Verdict:

@@ -2,6 +2,7 @@
 
 import pickle
 import tempfile
+from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import as_completed
 from functools import lru_cache
@@ -38,9 +39,7 @@ def grading(
     count, grades = min(job_count(jobs), len(submissions)), dict[int, Grade]()
 
     def so_far() -> Gradebook:
-        return Gradebook(
-            assignment.scenario.title, tuple(map(grades.__getitem__, sorted(grades))), len(submissions)
-        )
+        return Gradebook(assignment.title, tuple(grades[n] for n in sorted(grades)), len(submissions))
 
     yield so_far()
     assignment.play_rivals(jobs)
@@ -65,11 +64,10 @@ def grade(
     shuffle: bool | None = None,
     jobs: int | None = None,
 ) -> Gradebook:
-    """Check the task's blocks on every submission. This runs their code, and is no security sandbox.
+    """Check a task, or a folder of them, on every submission. This runs their code, and is no sandbox.
 
     `timeout` is in seconds and `memory` in megabytes. See docs/grading.md.
     """
-    allowance, submissions = Allowance(timeout, memory), submissions_in(typed_path(folder))
-    for gradebook in grading(Assignment.of(task, shuffle), submissions, allowance, jobs):  # noqa: B007
-        pass
-    return gradebook
+    allowance, assignment = Allowance(timeout, memory), Assignment.of(task, shuffle)
+    submissions = [one.unpacked() for one in submissions_in(typed_path(folder))]
+    return deque(grading(assignment, submissions, allowance, jobs), maxlen=1).pop()

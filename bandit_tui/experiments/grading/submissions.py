@@ -2,19 +2,26 @@
 
 import os
 import re
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
+from bandit_tui.experiments.grading.archives import ARCHIVES, unpack
 from bandit_tui.plugins.adapting.forms import FORMS
 from bandit_tui.support.errors import InputError
+from bandit_tui.support.files import make_folder
 from bandit_tui.support.text import printable
 
 _LITTER = ("__MACOSX", "__pycache__", "site-packages")
 # These are listed with no points, so that nobody drops out of the gradebook unnoticed.
-_PACKED = (".zip", ".tar", ".gz", ".tgz", ".rar", ".7z", ".ipynb")
+_UNREADABLE = (".rar", ".7z", ".ipynb")
+_UNPACKED = ".unpacked"
+_IMPORT = re.compile(r"^(?:import (\w+)|from (\w+)[\w.]* import )", re.MULTILINE)
 _CHOOSERS = "|".join(["choose", *(form.choose for form in FORMS if not form.library)])
 
 
@@ -35,6 +42,8 @@ class Submission:
     name: str
     path: Path
     """As a command would name it."""
+    fault: str = ""
+    """Why it could not be unpacked."""
 
     @cached_property
     def files(self) -> list[Path]:
@@ -51,11 +60,36 @@ class Submission:
                     found[file] = file.read_text(encoding="utf-8-sig", errors="replace")
         return found
 
+    def unpacked(self) -> "Submission":
+        """Itself, unless its code is in archives. What comes out stays, for the commands in its report."""
+        archives = [file for file in self.files if file.suffix.lower() in ARCHIVES]
+        if self.sources or not archives:
+            return self
+        folder = self.path.parent / _UNPACKED / self.path.name
+        shutil.rmtree(folder, ignore_errors=True)
+        make_folder(folder)
+        try:
+            for archive in archives:
+                unpack(archive, folder / archive.relative_to(self.path), _is_litter)
+        except InputError as error:
+            return replace(self, fault=str(error))
+        return replace(self, path=folder)
+
+    def missing_packages(self, name: str) -> set[str]:
+        """Those that the file with this class imports, and that are neither installed nor handed in."""
+        try:
+            imported = {"".join(match) for match in _IMPORT.findall(self.sources[self.file_of(name)])}
+        except InputError:
+            return set()
+        own = {Path(part).stem for file in self.sources for part in file.parts}
+        return {one for one in imported - own - sys.modules.keys() if not find_spec(one)}
+
     def file_of(self, name: str) -> Path:
         """Where the class of this name is defined or, with no name, a policy."""
         if not self.sources:
-            packed = any(file.suffix.lower() in _PACKED for file in self.files)
-            raise InputError(f"{self.path} has no .py file." + packed * " Unpack or export what it has.")
+            is_packed = any(file.suffix.lower() in (*ARCHIVES, *_UNREADABLE) for file in self.files)
+            advice = " Unpack or export what it has." * is_packed
+            raise InputError(self.fault or f"{self.path} has no .py file.{advice}")
         files = list(self.sources) if len(self.sources) == 1 else self._defining(name)
         what = f"class {name}" if name else "a policy"
         if not files:
@@ -83,7 +117,7 @@ class Submission:
 
 
 def submissions_in(folder: Path) -> list[Submission]:
-    """Each folder and each Python file in it, by name. A file on its own is a class of one."""
+    """Each folder, Python file and archive in it, by name. A file on its own is a class of one."""
     try:
         entries = (
             [folder] if folder.is_file() else [one for one in folder.iterdir() if not _is_litter(one.name)]
@@ -93,13 +127,16 @@ def submissions_in(folder: Path) -> list[Submission]:
             f"{folder} cannot be read: {error.strerror}. Give the folder of submissions."
         ) from None
     named = {entry.name: entry for entry in entries if entry.is_dir()}
-    for file in sorted(entry for entry in entries if entry.suffix.lower() == ".py" and not entry.is_dir()):
+    files = sorted(entry for entry in entries if not entry.is_dir())
+    for file in (file for file in files if file.suffix.lower() == ".py"):
         named[file.name if file.stem in named else file.stem] = file
-    for file in sorted(entry for entry in entries if entry.suffix.lower() in _PACKED and not entry.is_dir()):
+    for file in (file for file in files if file.suffix.lower() in (*ARCHIVES, *_UNREADABLE)):
         named.setdefault(file.stem.removesuffix(".tar"), file)
     named.pop("__init__", None)
     if not named:
-        raise InputError(f"{folder} has no submissions. Put a .py file or a folder in it for each student.")
+        raise InputError(
+            f"{folder} has no submissions. Give each student a .py file, a folder or an archive in it."
+        )
     in_order = sorted(named, key=lambda name: (name.casefold(), name))
     # Escaped and not replaced, so that names which differ still do.
     return [

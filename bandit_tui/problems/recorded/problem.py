@@ -59,7 +59,7 @@ class Recorded(Environment):
         super().__init__(setting, np.full(setting.arms, math.nan))
         self.arms, self.rewards = constant(record.arms, np.int64), constant(record.rewards)
         self.precision = last_place(record.rewards)
-        if self.precision > _COARSEST_ROUNDING * setting.scale:
+        if record.is_exact or self.precision > _COARSEST_ROUNDING * setting.scale:
             self.precision = 0.0
 
     def reward(self, arm: int, m: int, t: int) -> float:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.plugins.loading.specs import as_algorithm
 from bandit_tui.runs.loading import reloaded
+from bandit_tui.runs.recording import pulls_of, record_of
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.study.cursor.cursor import Cursor
@@ -36,6 +37,10 @@ def reload_files(study: Study) -> None:
 
 def _read_again(old: Scenario) -> Scenario:
     """The same one if nothing can have changed, so that its runs need not be played again."""
+    if played := old.origin.played:
+        scenario = _read_again(played.scenario.undealt) if played.scenario.inputs else played.scenario
+        run = Run(scenario, played.algorithm.reloaded(), played.index)
+        return record_of(run, *pulls_of(run))
     new = reloaded(old)
     return old if new.origin.file == old.origin.file and not new.data else new
 

@@ -22,6 +22,8 @@ from bandit_tui.support.numbers import decimal, times
 from bandit_tui.theory.guarantees import DEFAULT_C, union_bound
 from bandit_tui.theory.guarantees import Guarantee as Guarantee
 
+NOT_USED = "not used by the rule"
+
 INTERVALS = ("confidence_radius", "confidence_interval", "interval_holds")
 """The methods that the good event depends on."""
 
@@ -178,7 +180,7 @@ class Words(Readings):
             return "each arm's chance of being pulled"
         if self.drawn_as == "posteriors":
             return "each arm's posterior"
-        return f"default intervals ±{times(setting.scale)}√(8 ln T/n), not used by the rule"
+        return f"default intervals ±{times(setting.scale)}√(8 ln T/n), {NOT_USED}"
 
     def explain_round(self, view: View) -> Explanation:
         """Why `view.choice` comes next. Called only when there is a next pull."""
@@ -222,9 +224,8 @@ def prescribe(policy: Rule, setting: Setting) -> None:
 
 
 def has_own_intervals(policy: Policy, setting: Setting) -> bool:
-    """The default ones decide nothing."""
-    is_default = policy.interval_kind(setting) == Policy.interval_kind(policy, setting)
-    return policy.drawn_as == "intervals" and not is_default
+    """As against those that are drawn only to give its means a scale."""
+    return policy.drawn_as == "intervals" and not policy.interval_kind(setting).endswith(NOT_USED)
 
 
 def risk_with(setting: Setting, c: float) -> float | None:

@@ -1,6 +1,7 @@
 """Axes: limits that stay still, ticks and their labels."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,16 @@ def can_span(low: float, high: float) -> bool:
     return high - low > max(LEAST, 1e-12 * abs(high))
 
 
-def tick_label(value: float) -> str:
+def _labels(ticks: Sequence[float]) -> list[str]:
+    """Short, unless the ticks lie so close together that it takes all their figures to tell them apart."""
+    size, span = max(map(abs, ticks), default=0), ticks[-1] - ticks[0] if ticks else 0
+    if not 0 < 100 * span < size:
+        return [_short_label(tick) for tick in ticks]
+    figures = 4 + math.ceil(math.log10(size / span))
+    return [f"{tick:,.{figures}g}" for tick in ticks]
+
+
+def _short_label(value: float) -> str:
     size = abs(value)
     for unit, suffix, least in ((1e9, "G", 1e9), (1e6, "M", 1e6), (1e3, "k", 1e4)):
         if least <= size < 1e12:
@@ -38,6 +48,8 @@ class Axis(NamedTuple):
     low: float
     high: float
     log: bool = False
+    whole: bool = False
+    """Whether it counts things, so that its ticks are whole numbers."""
 
     @classmethod
     def around(cls, low: float, high: float, log: bool = False, ticks: int = 4) -> "Axis":
@@ -77,7 +89,11 @@ class Axis(NamedTuple):
         share = self.share(value)
         return -1 if not share >= -1e-9 else cells if share > 1 + 1e-9 else min(cells - 1, int(share * cells))
 
-    def ticks(self, most: int, whole: bool = False) -> list[float]:
+    def labelled_ticks(self, most: int) -> list[tuple[float, str]]:
+        ticks = self.ticks(most)
+        return list(zip(ticks, _labels(ticks), strict=True))
+
+    def ticks(self, most: int) -> list[float]:
         """At most about `most` round values."""
         gaps = max(1, most - 1)
         if self.log and self.high >= 10 * self.low:
@@ -90,15 +106,16 @@ class Axis(NamedTuple):
                 10.0**power for power in range(last, first - 1, -max(1, math.ceil((last - first) / gaps)))
             ][::-1]
         length = self.high - self.low
-        step = max(round_up(length / gaps), 1.0 if whole else 0.0)
+        step = max(round_up(length / gaps), 1.0 if self.whole else 0.0)
         # From 0, a step that ends on the limit is better, if only halves: 0, 1.5, 3 rather than 0, 2.
         for parts in range(gaps, 1, -1) if self.low == 0 else ():
             part = length / parts
             is_round = (parts == 2 and gaps < 4) or math.isclose(part, round_up(part, _TICK_STEPS))
-            if is_round and (not whole or part.is_integer()):
+            if is_round and (not self.whole or part.is_integer()):
                 step = part
                 break
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
-        if last <= first and not whole:
-            return [self.low, self.high]
-        return [float(f"{index * step:.12g}") for index in range(first, last + 1)]
+        if last <= first and not self.whole:
+            finer = self.ticks(gaps + 2)
+            return [finer[0], finer[-1]]
+        return [float(f"{index * step:.15g}") for index in range(first, last + 1)]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.plot import Plot, Trace
-from bandit_tui.drawing.axis import LEAST, MOST, Axis, can_span, tick_label
+from bandit_tui.drawing.axis import LEAST, MOST, Axis, can_span
 from bandit_tui.drawing.palette import series_ink
 from bandit_tui.drawing.plotting import plot_band, plot_bars, plot_line, plot_markers, plot_path, plot_points
 from bandit_tui.drawing.sheet import Area
@@ -59,6 +59,7 @@ def _axes(chart: Plot) -> tuple[Axis, Axis]:
     x_axis = (Axis if can_span(left, right) else Axis.around)(left, right, chart.log_x)
     bottom, top = float(ys.min()), float(ys.max())
     y_axis = Axis.around(max(bottom, top * 1e-12), top, True) if chart.log_y else Axis.with_zero(bottom, top)
+    y_axis = y_axis._replace(whole=all(one.style == "bars" for one in leading) and not (ys % 1).any())
     return x_axis, Axis(*chart.y_limits, chart.log_y) if chart.y_limits else y_axis
 
 
@@ -72,9 +73,9 @@ def draw_chart(area: Area, chart: Plot, x_axis: Axis | None = None, y_axis: Axis
     x_label = printable(f"{chart.x_label}: {names}" if names else chart.x_label)
     plot = draw_axes(area, x_axis, y_axis, x_label)
     placed = [(trace, x_axis.shares(trace.xs), y_axis.shares(trace.ys)) for trace in chart.traces]
-    for trace, xs, _ in placed:
-        if trace.band:
-            plot_band(plot, xs, y_axis.shares(trace.band[0]), y_axis.shares(trace.band[1]), _ink(trace))
+    bands = [(xs, *trace.band, _ink(trace)) for trace, xs, _ in placed if trace.band]
+    for xs, lows, highs, ink in bands:
+        plot_band(plot, xs, y_axis.shares(lows), y_axis.shares(highs), ink, alone=len(bands) == 1)
     for trace, xs, ys in placed:
         if trace.style == "bars":
             plot_bars(plot, xs, ys, _ink(trace))
@@ -90,36 +91,42 @@ def draw_chart(area: Area, chart: Plot, x_axis: Axis | None = None, y_axis: Axis
     return plot
 
 
-def draw_axes(area: Area, x_axis: Axis, y_axis: Axis, x_label: str, whole: bool = False) -> Area:
-    """Returns the area inside them. `whole` keeps the ticks of x to whole numbers."""
+def draw_axes(area: Area, x_axis: Axis, y_axis: Axis, x_label: str) -> Area:
+    """Returns the area inside them."""
     rows = area.height - 2 if area.height >= 6 else area.height - 1
-    labels = {
-        rows - 1 - y_axis.cell(y, rows): tick_label(y)
-        for y in y_axis.ticks(max(2 + (rows >= 5), min(7, rows // 3 + 1)))
-    }
+    ticks = y_axis.labelled_ticks(max(2 + (rows >= 5), min(7, rows // 3 + 1)))
+    labels = {rows - 1 - y_axis.cell(y, rows): text for y, text in ticks}
     gutter = max([3, *map(len, labels.values())]) + 1
     for row in range(rows):
         area.put(0, row, labels.get(row, ""), "muted", gutter - 1, ">")
         area.put(gutter, row, "│" if row not in labels or area.sheet.charset == "ascii" else "┤", "frame")
-    draw_x_axis(area.part(gutter, rows), x_axis, x_label, rule=area.height >= 6, whole=whole)
+    draw_x_axis(area.part(gutter, rows), x_axis, x_label, rule=area.height >= 6)
     return area.part(gutter + 1, 0, None, rows)
 
 
-def draw_x_axis(area: Area, axis: Axis, label: str = "", rule: bool = True, whole: bool = False) -> None:
+def draw_x_axis(area: Area, axis: Axis, label: str = "", rule: bool = True) -> None:
     """The area's first column is the corner, and the axis spans the rest."""
-    cells, labels = area.width - 1, area.part(y=int(rule), height=1)
+    cells = area.width - 1
+    axis = axis._replace(whole=True) if label == "round" else axis
+    ticks = axis.labelled_ticks(max(2, min(11, cells // 9 + 1)))
+    placed = [(1 + axis.cell(tick, cells), text) for tick, text in ticks]
+    columns = write_labels(area.part(y=int(rule)), placed)
     if rule:
         area.put(0, 0, "└" + "─" * cells, "frame")
-    free = 0
-    for tick in axis.ticks(max(2, min(11, cells // 9 + 1)), whole=whole or label == "round"):
-        x, text = 1 + axis.cell(tick, cells), tick_label(tick)
-        start = max(0, min(x - len(text) // 2, area.width - len(text)))
-        if start >= free:
-            free = labels.put(start, 0, text, "muted") + 1
-            if rule:
-                area.put(x, 0, "┬", "frame")
-    if label and rule:
-        area.write_right(0, [(f" {label} ", "muted")], margin=2)
+        for x in columns:
+            area.put(x, 0, "┬", "frame")
+        area.write_right(0, [(f" {label} " * bool(label), "muted")], margin=2)
+
+
+def write_labels(row: Area, labels: Sequence[tuple[int, str]]) -> list[int]:
+    """Each centred on its column, unless it would touch the one before. Returns the columns that got one."""
+    free, labelled = 0, []
+    for x, text in labels:
+        start = max(0, min(x - len(text) // 2, row.width - len(text)))
+        if start >= free and len(text) <= row.width:
+            free = row.put(start, 0, text, "muted") + 1
+            labelled.append(x)
+    return labelled
 
 
 def _draw_legend(area: Area, chart: Plot) -> int:

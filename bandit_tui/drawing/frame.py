@@ -1,8 +1,8 @@
 """What surrounds a page: the top line, the tabs, the timeline and the hints."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from bandit_tui.core.parameters import spelled
 from bandit_tui.drawing.panels.timeline import draw_timeline
@@ -64,11 +64,16 @@ def _algorithm_names(scene: Scene) -> list[str]:
         for name, value in values.items()
         if value not in (0, math.inf, "proved") and len(values) < 5
     }
+    given = dict(algorithm.given)
+    return [*(algorithm.title + _in_brackets(shown) for shown in (values | given, given)), algorithm.spec]
+
+
+def _in_brackets(values: Mapping[str, Any]) -> str:
     shown = ", ".join(
         f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={spelled(value)}"
-        for name, value in (values | dict(algorithm.given)).items()
+        for name, value in values.items()
     )
-    return [algorithm.title + (f" ({shown})" if shown else ""), algorithm.spec]
+    return shown and f" ({shown})"
 
 
 def _draw_top_line(area: Area, scene: Scene) -> None:
@@ -83,7 +88,10 @@ def _draw_top_line(area: Area, scene: Scene) -> None:
     room = left.width - left.measure(f" ·  · {seed}")
     title, names = scene.title, _algorithm_names(scene)
     spare = room - min(14, left.measure(title))
-    name = next((name for name in names if left.measure(name) <= spare), fitted(names[-1], max(8, spare)))
+    # The defaults give way to the title, and the title, all but its start, to the algorithm's name.
+    fitting = [name for name in names[:1] if left.measure(name + title) <= room]
+    fitting += [name for name in names[1:] if left.measure(name) <= spare]
+    name = next(iter(fitting), fitted(names[-1], max(8, spare)))
     for_title = left.part(width=max(8, room - left.measure(name)))
     x = for_title.button(0, [(title, "text bold")], "choose_scenario")
     x = left.button(left.put(x, 0, " · ", "frame"), [(printable(name), "accent")], "choose_algorithm")

@@ -38,6 +38,22 @@ def _nearest(xs: Floats, ys: Floats, columns: int) -> Floats:
     return heights
 
 
+def _extents(xs: Floats, depths: Floats, columns: int) -> tuple[Floats, Floats]:
+    """The first and the last row of dots in each column of a line."""
+    here = np.round(_resampled(xs, depths, columns))
+    # Each column reaches toward the one before, so that steep lines have no gaps.
+    before = np.concatenate([here[:1], here[:-1]])
+    reach = np.where(np.isnan(before), here, before + np.sign(here - before))
+    first, last = np.minimum(here, reach), np.maximum(here, reach)
+    # Where it turns round between two columns, they alone would miss how far it went.
+    rises = np.diff(depths)
+    turns = 1 + np.flatnonzero((rises[:-1] * rises[1:] < 0) & (xs[1:-1] >= 0) & (xs[1:-1] <= 1))
+    at = np.round(xs[turns] * (columns - 1)).astype(int)
+    np.minimum.at(first, at, np.round(depths[turns]))
+    np.maximum.at(last, at, np.round(depths[turns]))
+    return first, last
+
+
 def dots_in_cell(plot: Area) -> tuple[int, int]:
     return (2, 4) if plot.sheet.charset == "unicode" else (1, 3)
 
@@ -46,14 +62,14 @@ def plot_line(plot: Area, xs: Floats, ys: Floats, ink: str, style: Style) -> Non
     if plot.width < 2 or plot.height < 1:
         return
     across, down = dots_in_cell(plot)
-    heights = (_nearest if style == "dots" else _resampled)(xs, ys, plot.width * across)
-    reach = depths = np.round((1 - heights.clip(-1e6, 1e6)) * (plot.height * down - 1))
-    if style != "dots":
-        # Each column reaches toward the one before, so that steep lines have no gaps.
-        before = np.concatenate([depths[:1], depths[:-1]])
-        reach = np.where(np.isnan(before), depths, before + np.sign(depths - before))
-    pixel_rows = np.arange(plot.height * down)[:, None]
-    dots = (pixel_rows >= np.minimum(depths, reach)) & (pixel_rows <= np.maximum(depths, reach))
+    columns, bottom = plot.width * across, plot.height * down - 1
+    depths = (1 - ys.clip(-1e6, 1e6)) * bottom
+    if style == "dots":
+        highest = lowest = np.round(_nearest(xs, depths, columns))
+    else:
+        highest, lowest = _extents(xs, depths, columns)
+    pixel_rows = np.arange(bottom + 1)[:, None]
+    dots = (pixel_rows >= highest) & (pixel_rows <= lowest)
     if style == "dashed":
         dots[:, 1::2] = False
     _stamp(plot, dots, ink)
@@ -114,12 +130,12 @@ def plot_points(plot: Area, xs: Floats, ys: Floats, glyph: str, ink: str) -> Non
             plot.put(_SHARES.cell(x, plot.width), plot.height - 1 - _SHARES.cell(y, plot.height), glyph, ink)
 
 
-def plot_band(plot: Area, xs: Floats, lows: Floats, highs: Floats, ink: str) -> None:
-    """Shaded where it is thick. A thin one would be stray blocks beside its line, so it is outlined."""
+def plot_band(plot: Area, xs: Floats, lows: Floats, highs: Floats, ink: str, *, alone: bool) -> None:
+    """Shaded where it is thick, unless that would hide other bands. Otherwise it is outlined."""
     if plot.width < 2:
         return
     bottom, top = ((1 - _resampled(xs, ys, plot.width)) * plot.height for ys in (lows, highs))
-    thick, columns = np.flatnonzero(bottom - top >= _THICK_ROWS), np.arange(plot.width)
+    thick, columns = np.flatnonzero(alone & (bottom - top >= _THICK_ROWS)), np.arange(plot.width)
     shaded = (columns >= thick[0]) & (columns <= thick[-1]) if len(thick) >= plot.width / 4 else columns < 0
     for edge in (lows, highs):
         outline = np.where(shaded, np.nan, _resampled(xs, edge, plot.width))

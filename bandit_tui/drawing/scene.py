@@ -1,5 +1,6 @@
 """A moment of a study, and how the user has chosen to look at it."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from bandit_tui.runs.twins import WORLDS
 from bandit_tui.study.cursor.cursor import RunSoFar
 from bandit_tui.study.session.moment import Moment
 from bandit_tui.study.viewpoint import Viewpoint
+from bandit_tui.support.numbers import decimal
 from bandit_tui.support.text import width_of
 
 
@@ -61,6 +63,12 @@ class Scene:
         return self.display.true_means and self.snapshot.bandit.setting.has_means
 
     @property
+    def estimate_name(self) -> str:
+        """A fitted one is not the mean of the arm's own rewards."""
+        setting = self.snapshot.bandit.setting
+        return "estimate" if setting.features or setting.vectors else "mean"
+
+    @property
     def arm(self) -> int:
         """The selected arm."""
         chosen, pulled = self.display.arm, self.snapshot.bandit.pulled
@@ -96,6 +104,13 @@ class Scene:
         # Only some names are measured, so that the column neither jumps nor slows with K.
         names = self.snapshot.names
         return max(3, min(most, max(map(width_of, names[:100] + names[-100:]))))
+
+    def number_width(self, least: int) -> int:
+        """Room for a reward down to a tenth of its scale, however large it is."""
+        estimates, scale = self.snapshot.estimates, self.snapshot.bandit.scale
+        largest = np.abs(estimates[np.isfinite(estimates)]).max(initial=0)
+        places = 1 - math.floor(math.log10(scale)) if scale > 0 else 0
+        return max(least, len(decimal(largest, min(3, max(0, places)))))
 
     @cached_property
     def end(self) -> int | None:

@@ -22,7 +22,8 @@ TITLES = {
     "thompson linear-thompson bayes-ucb bayes-optimal gittins top-two": "Posterior over",
     "greedy epsilon-greedy": "Value over",
     "imed": "−index over",
-    "etc": "Mean over",
+    "etc successive-rejects sequential-halving naive median-elimination": "Mean over",
+    "track-and-stop": "Behind over",
 }
 TITLES["softmax gradient ftpl exp3-p exp3-s"] = "Chance of being"
 TITLES["uniform exp3 exp4 exp3-ix tsallis-inf hedge ucb-knapsack"] = "Chance of being"
@@ -157,3 +158,29 @@ def test_a_path_goes_anywhere_breaks_at_nan_and_is_cut_at_the_edges(xs, ys, rows
     sheet = Sheet(3, 2)
     plot_path(sheet.area, np.array(xs, float), np.array(ys, float), "text")
     assert ["".join(row) for row in sheet.glyphs] == rows
+
+
+def test_a_chance_that_alternates_is_charted_as_alternating_throughout():
+    # Almanac is always right, and advises the two arms in turn.
+    study = Study([Run("experts", "exp4")], at=800)
+    rounds, chances = study.settle().lane.curves(0).scores
+    assert (np.mean(chances[rounds > 512] > 0.9), np.mean(chances[rounds > 512] < 0.1)) == pytest.approx(
+        (0.5, 0.5), abs=0.1
+    )
+
+
+def test_a_spike_between_two_columns_is_drawn():
+    sheet, ys = Sheet(30, 8), np.zeros(1000)
+    ys[501] = 1
+    plot = draw_chart(sheet.area, Plot("", "", "", [Trace("", np.arange(1000), ys, "text")]))
+    assert "".join(sheet.glyphs[0][plot.x :]).strip()
+
+
+def test_rewards_near_a_million_keep_the_figures_that_differ():
+    scenario = load_scenario([1e6 + 0.1, 1e6 + 0.3], distribution="gaussian", sd=0.2, horizon=100)
+    study = Study([Run(scenario, "ucb1")], at=100)
+    text = screen(study, (120, 40), page="arm")
+    assert "1M" not in text and "1,000,000.2" in text and "1000000.30" in row_of("Arm 2", text)
+    assert "1000000." in row_of("Arm 2", screen(study, page="table"))
+    rounds, means = study.settle().lane.curves(1).estimates
+    assert means[rounds == 50] == pytest.approx(study.run.at(50).estimates[1], abs=1e-6)

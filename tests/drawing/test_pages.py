@@ -176,3 +176,20 @@ def test_a_round_robin_has_no_spike_where_its_strips_end():
     text = screen(Study([Run("five-ads", "se")], at=2170), page="when")
     ends = {len(row_of(name, text).rpartition("│")[2]) for name in ("Video", "Sidebar", "Pop-up")}
     assert len(ends) == 1
+
+
+def test_the_axis_stays_still_for_the_round_in_which_an_arm_goes_out():
+    run = Run("five-ads", "se")
+    assert bar_axis(run.at(2165), range(5), truth=True) == bar_axis(run.at(2170), range(5), truth=True)
+
+
+def test_an_arm_whose_rewards_are_all_in_flight_is_not_called_untried():
+    text = screen(Study([Run("late-feedback", "ucb1")], at=7), page="arm", arm=0)
+    assert "no reward back either" in text and "untried" not in text
+
+
+def test_a_run_without_events_says_so_once_it_is_known():
+    study = Study([Run(load_scenario([0.5], horizon=10), "ucb1")])
+    assert "Press n" in screen(study, page="when")
+    study.go_to(10)
+    assert "This run has none." in screen(study, page="when")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.policy import Bandit, Explanation, Setting, Theory, View, Words, risk_with
+from bandit_tui.core.policy import NOT_USED, Bandit, Explanation, Setting, Theory, View, Words, risk_with
 from bandit_tui.core.view import listed as listed
 from bandit_tui.support.numbers import amount, decimal, places_to_tell, sum_shown, times, told_apart
 from bandit_tui.theory.guarantees import DEFAULT_C
@@ -55,7 +55,7 @@ class RoughIntervals(Theory, Words):
         return bool(bandit.counts[arm] * error * error <= bandit.scale**2 * DEFAULT_C * bandit.log_horizon)
 
     def interval_kind(self, setting: Setting) -> str:
-        return f"mean ± {amount(setting.noise_width)}/√n, not used by the rule"
+        return f"mean ± {amount(setting.noise_width)}/√n, {NOT_USED}"
 
 
 class TopScoreWords(Words):

@@ -1,7 +1,7 @@
 """The inspector: one arm's formula, its numbers over time, its cost and why it was not chosen."""
 
 from bandit_tui.drawing.palette import arm_ink
-from bandit_tui.drawing.panels.arms import arms_height, draw_arms
+from bandit_tui.drawing.panels.arms import FRAME_ROWS, arms_height, draw_arms
 from bandit_tui.drawing.panels.readings import draw_readings
 from bandit_tui.drawing.panels.why import unbroken, words_width
 from bandit_tui.drawing.scene import Scene
@@ -13,7 +13,9 @@ _FACT_ROWS = 13
 
 
 def draw(area: Area, scene: Scene) -> None:
-    top, rest = area.above(arms_height(scene, max(5, min(area.height * 2 // 5, area.height - 9))))
+    room, for_all = max(5, min(area.height * 2 // 5, area.height - 9)), len(scene.order) + FRAME_ROWS
+    room = for_all if room < for_all <= min(room + 1, area.height - _LEAST_CHART_ROWS) else room
+    top, rest = area.above(arms_height(scene, room))
     draw_arms(top, scene)
     left, right = rest.left_of(max(_LEAST_CHART_WIDTH, area.width - words_width(area)))
     draw_readings(left, scene)

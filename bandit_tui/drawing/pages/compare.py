@@ -16,6 +16,8 @@ from bandit_tui.study.lessons.panels import panel_names
 from bandit_tui.support.numbers import amount
 from bandit_tui.support.text import printable
 
+_SHORT_SPEC = 20
+
 
 def _tail(spec: str, width: int) -> str:
     """Specs that are too long differ at their end, not in their name."""
@@ -33,6 +35,15 @@ def _view(scene: Scene) -> tuple[str, str]:
     return view_and_next(panel_names(scene.display, scene.moment.run), scene.panel)
 
 
+def offers_runs(scene: Scene) -> bool:
+    """Whether this view has the table of best, median and worst runs."""
+    return not scene.display.compare.over and _view(scene)[0] not in error_plots(scene.moment.run.scenario)
+
+
+def has_log_axis(scene: Scene) -> bool:
+    return _view(scene)[0] not in ("histogram", "numbers")
+
+
 def draw(area: Area, scene: Scene, outcome: Outcome | str, row: int, column: int) -> None:
     if scene.blind:
         area.box("Compare").paragraph(0, "This would give the best arm away. Press t first.", "muted")
@@ -40,19 +51,18 @@ def draw(area: Area, scene: Scene, outcome: Outcome | str, row: int, column: int
         area.box("Compare").paragraph(0, printable(outcome))
     elif isinstance(outcome, Sweep):
         _draw_sweep(area, outcome, scene, row)
-    elif _view(scene)[0] in error_plots(outcome.scenario):
-        _draw_errors(area, outcome, scene)
     else:
         top, rest = area.above(area.height - min(len(outcome.results) + 3, area.height // 2))
-        _draw_results(rest, outcome, row, column)
-        top = _draw_verdict(top, outcome.verdict)
-        _draw_comparison(top, outcome, scene)
+        if offers_runs(scene):
+            _draw_results(rest, outcome, row, column)
+            _draw_comparison(_draw_verdict(top, outcome.verdict), outcome, scene)
+        else:
+            _draw_errors(top, rest, outcome, scene)
 
 
-def _draw_errors(area: Area, comparison: Comparison, scene: Scene) -> None:
+def _draw_errors(top: Area, rest: Area, comparison: Comparison, scene: Scene) -> None:
     """Of a scenario and its alternative."""
     name, following = _view(scene)
-    top, rest = area.above(area.height - min(len(comparison.results) + 3, area.height // 2))
     draw_plot(top, plot_of(comparison, name, Look(log_y=scene.display.log)), following)
     inside = rest.box("Errors and their floors", _progress(comparison), subtitle="in each world, to the end")
     if table := floors_table(comparison, name.replace("-", "_")):
@@ -80,7 +90,7 @@ def _draw_comparison(top: Area, comparison: Comparison, scene: Scene) -> None:
     if top.height >= 26 and name == names[0]:
         top, below = top.above(top.height - 11)
         draw_plot(below, plot_of(comparison, "histogram"))
-    look = Look(display.log and name != "histogram", display.log and name == "bounds", name == "bounds")
+    look = Look(display.log and has_log_axis(scene), display.log and name == "bounds", name == "bounds")
     draw_plot(top, plot_of(comparison, None if name == "bounds" else name, look), following)
 
 
@@ -92,10 +102,28 @@ def _is_worth_a_column(metric: Metric, comparison: Comparison) -> bool:
     return any(result.value(metric) not in unremarkable for result in comparison.results)
 
 
+def _results_rows(area: Area, comparison: Comparison, places: range) -> list[tuple[str, ...]]:
+    """The shares give way, from the last, before a number or a short spec is cut. Numbers has them all."""
+    scenario, results = comparison.scenario, [comparison.results[place] for place in places]
+
+    def column_of(heading: str, metric: Metric) -> list[str]:
+        return [heading, *(reports.metric_cell(one, metric) for one in results)]
+
+    def room_left() -> int:
+        return area.width - sum(1 + max(map(area.measure, column)) for column in (mean, *shares, *examples))
+
+    specs = ["algorithm", *(one.algorithm for one in results)]
+    mean = column_of("mean ± s.e.", scenario.headline)
+    shares = [column_of(one.label, one) for one in scenario.metrics if _is_worth_a_column(one, comparison)]
+    examples = [[name, *(f" {amount(getattr(one, name).headline)}" for one in results)] for name in EXAMPLES]
+    while shares and room_left() < min(_SHORT_SPEC, max(map(area.measure, specs))):
+        shares.pop()
+    return list(zip([_tail(spec, room_left()) for spec in specs], mean, *shares, *examples, strict=True))
+
+
 def _draw_results(area: Area, comparison: Comparison, selected: int, chosen: int) -> None:
     result = comparison.results[selected]
     example = getattr(result, EXAMPLES[chosen])
-    shares = [one for one in comparison.scenario.metrics if _is_worth_a_column(one, comparison)]
     title = comparison.scenario.headline.label.capitalize()
     inside = area.box(
         title,
@@ -103,13 +131,7 @@ def _draw_results(area: Area, comparison: Comparison, selected: int, chosen: int
         subtitle="" if comparison.scenario.setting.open_ended else "at the horizon",
     )
     places = range(len(comparison.results))[window(selected, len(comparison.results), inside.height - 1)]
-    rows: list[tuple[str, ...]] = [("algorithm", "mean ± s.e.", *(one.label for one in shares), *EXAMPLES)]
-    for one in (comparison.results[place] for place in places):
-        examples = (f" {amount(getattr(one, name).headline)}" for name in EXAMPLES)
-        mean = reports.metric_cell(one, comparison.scenario.headline)
-        rows.append((one.algorithm, mean, *(reports.metric_cell(one, share) for share in shares), *examples))
-    taken = sum(1 + max(map(inside.measure, column)) for column in list(zip(*rows, strict=True))[1:])
-    rows = [(_tail(spec, inside.width - taken), *numbers) for spec, *numbers in rows]
+    rows = _results_rows(inside, comparison, places)
     cells = draw_table(inside, Table(rows, "<".ljust(len(rows[0]), ">")))
     for place, texts, row in zip(places, rows[1:], cells[1:], strict=False):
         row[0].put(0, 0, texts[0], series_ink(place))

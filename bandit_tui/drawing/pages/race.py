@@ -46,7 +46,8 @@ def draw(area: Area, scene: Scene) -> None:
         top.put(1, y, scene.snapshot.names[arm], arm_ink(arm), name_width)
     boxes = top.part(name_width + 2)
     for number, (lane, axis) in enumerate(zip(lanes, _axes(scene, shown), strict=True)):
-        inside = _lane_box(boxes, scene, number, _moved_mean(scene, lane))
+        shows_chances = lane.snapshot.simulation.policy.drawn_as == "probabilities"
+        inside = _lane_box(boxes, scene, number, _moved_mean(scene, lane) or "chances" * shows_chances)
         _draw_lane(inside._replace(x=inside.x - 1, width=inside.width + 2), scene, lane, shown, axis)
         if reasons:
             inside.paragraph(len(shown) + 2, explain_next(lane).text, "muted")

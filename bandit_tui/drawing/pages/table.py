@@ -26,10 +26,10 @@ class _Geometry(NamedTuple):
 def _geometry(scene: Scene, width: int, height: int) -> _Geometry:
     setting = scene.snapshot.bandit.setting
     name_width = scene.name_width(width // 5)
-    cell_width = 3 if setting.binary and (setting.low, setting.high) == (0, 1) else 7
+    cell_width = 3 if setting.binary and (setting.low, setting.high) == (0, 1) else 2 + scene.number_width(5)
     across = max(1, (width - _FRAME_COLUMNS - name_width - 3) // cell_width)
     across -= across % _LABEL_EVERY if across > 2 * _LABEL_EVERY else 0
-    return _Geometry(name_width, cell_width, across, max(1, (height - 3) // (len(scene.order) + 2)))
+    return _Geometry(name_width, cell_width, across, max(1, (height - 2) // (len(scene.order) + 2)))
 
 
 def visible_columns(scene: Scene, width: int, height: int, shift: int) -> range:

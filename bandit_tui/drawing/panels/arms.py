@@ -30,12 +30,11 @@ def arms_height(scene: Scene, room: int) -> int:
 def _columns(scene: Scene, arms: list[int], width: int) -> list[ArmColumn]:
     snapshot = scene.snapshot
     bandit, policy = snapshot.bandit, snapshot.simulation.policy
-    digits = 7 if width >= _WIDE else 6
+    digits = scene.number_width(7 if width >= _WIDE else 6)
     columns = [count_column("pulls", bandit.pulls, scene.span)]
     if bandit.setting.cascade or (bandit.setting.full_information and width >= _WIDE):
         columns.append(count_column("seen", bandit.counts, scene.span))
-    is_fitted = bandit.setting.features or bandit.setting.vectors
-    columns.append(number_column("est." if is_fitted else "mean", snapshot.estimates, digits))
+    columns.append(number_column(scene.estimate_name.replace("estimate", "est."), snapshot.estimates, digits))
     if policy.drawn_as == "intervals" and scene.lane.views.shows_bounds:
         columns += [number_column("LCB", snapshot.lcbs, digits), number_column("UCB", snapshot.ucbs, digits)]
     if policy.drawn_as == "posteriors":

@@ -7,7 +7,8 @@ import numpy as np
 
 from bandit_tui.core.policy import has_own_intervals
 from bandit_tui.core.snapshot import Snapshot
-from bandit_tui.drawing.axis import Axis, tick_label
+from bandit_tui.drawing.axis import Axis
+from bandit_tui.drawing.chart import write_labels
 from bandit_tui.drawing.plotting import bar, shade
 from bandit_tui.drawing.scene import ink_of
 from bandit_tui.drawing.sheet import Area, Span
@@ -15,6 +16,7 @@ from bandit_tui.drawing.sheet import Area, Span
 # How far the axis reaches below the means for LCBs that decide nothing, as a share of its length.
 _LOWER_TAILS = 0.4
 _IDLE_RADIUS = 0.25
+_FLAT_HEIGHT = 0.25
 
 
 def best_lcb(snapshot: Snapshot) -> float:
@@ -31,7 +33,8 @@ def bar_axis(snapshot: Snapshot, arms: Sequence[int], truth: bool) -> Axis:
         return (
             Axis(0, 1) if setting.arms <= 10 else Axis.around(0, float(np.nanmax([*snapshot.scores, 1e-4])))
         )
-    in_play = snapshot.active | ~snapshot.bandit.awake
+    # The axis stays still for the round in which an arm goes out, so that one can see it happen.
+    in_play = snapshot.active | ~snapshot.bandit.awake | (snapshot.bandit.eliminated_at == snapshot.round)
     wanted = [snapshot.true_means] if truth else []
     if policy.drawn_as == "posteriors":
         beliefs = [policy.shown_posterior(snapshot.bandit, arm) for arm in arms]
@@ -49,18 +52,14 @@ def bar_axis(snapshot: Snapshot, arms: Sequence[int], truth: bool) -> Axis:
     if policy.drawn_as == "intervals":
         lcbs = snapshot.lcbs[in_play & np.isfinite(snapshot.lcbs)]
         low = min(low, max(float(lcbs.min(initial=low)), low - _LOWER_TAILS * (high - low)))
-    if setting.bounded and (snapshot.round == 0 or high - low > 0.6 * (ends[1] - ends[0])):
+    if setting.bounded and (not snapshot.bandit.counts.any() or high - low > 0.6 * (ends[1] - ends[0])):
         low, high = min(low, ends[0]), max(high, ends[1])
     return Axis.around(low, high, ticks=12)
 
 
 def draw_scale(area: Area, axis: Axis) -> None:
-    free = 0
-    for tick in axis.ticks(max(2, area.width // 7 + 1, min(5, area.width // 5 + 1))):
-        text = tick_label(tick)
-        start = max(0, min(axis.cell(tick, area.width) - len(text) // 2, area.width - len(text)))
-        if start >= free:
-            free = area.put(start, 0, text, "muted") + 1
+    ticks = axis.labelled_ticks(max(2, area.width // 7 + 1, min(5, area.width // 5 + 1)))
+    write_labels(area, [(axis.cell(tick, area.width), text) for tick, text in ticks])
 
 
 def draw_bar(area: Area, snapshot: Snapshot, arm: int, axis: Axis, truth: bool) -> None:
@@ -102,8 +101,10 @@ def _draw_posterior(area: Area, snapshot: Snapshot, arm: int, axis: Axis, ink: s
     belief = snapshot.simulation.policy.shown_posterior(snapshot.bandit, arm)
     density = belief.log_density(axis.values_at((np.arange(area.width) + 0.5) / area.width))
     if math.isfinite(peak := density.max()):
-        heights = np.exp(density - peak).tolist()
-        area.put(0, 0, "".join(shade(height if height > 0.02 else 0) for height in heights), ink)
+        heights = np.exp(density - peak)
+        # A vague belief lies low, and no peak touches the row above.
+        heights = np.where(heights > 0.02, heights, 0) * min(7 / 8, _FLAT_HEIGHT / heights.mean())
+        area.put(0, 0, "".join(map(shade, heights.tolist())), ink)
 
 
 def legend(snapshot: Snapshot, truth: bool) -> list[Span]:

@@ -35,13 +35,15 @@ def selected_event(scene: Scene, events: tuple[Event, ...], row: int | None) -> 
 def draw_events(area: Area, scene: Scene, chosen: int | None = None, *, selectable: bool = False) -> None:
     """Without a selection it lists only the past, so as not to spoil what is coming."""
     events, now, lane = shown_events(scene), scene.snapshot.round, scene.lane
+    has_none = not events and lane.explored_to_end and not scene.moment.plan.hides_future
     if not selectable:
         events = between(events, 0, now)
     partial = selectable and not lane.explored_to_end and not scene.moment.plan.hides_future
     note = f"{len(events):,}" + (f" up to round {lane.explored:,}" if partial else "")
     inside = area.box("Events", [(note, "muted")] if events else [])
     if not events:
-        inside.paragraph(0, "None so far. Press n to run to the first.", "muted")
+        remark = "This run has none." if has_none else "None so far. Press n to run to the first."
+        inside.paragraph(0, remark, "muted")
     selected, width = selected_event(scene, events, chosen), len(f"{scene.span:,}")
     rows = window(selected, len(events), inside.height)
     for y, event in enumerate(events[rows]):

@@ -17,9 +17,9 @@ _CELL_HEIGHT = 2
 
 
 class _Unround(Axis):
-    def ticks(self, most: int, whole: bool = False) -> list[float]:
+    def ticks(self, most: int) -> list[float]:
         """Enough for two round ones, since its limits would make poor labels."""
-        return super().ticks(max(most, 6), whole)
+        return super().ticks(max(most, 6))
 
 
 def draw_planes(area: Area, planes: Planes) -> None:
@@ -33,7 +33,7 @@ def _axes(area: Area, plane: Plane) -> tuple[Axis, Axis]:
     """Round limits, so that they stay still while the frame moves a little."""
     x_axis, y_axis = (Axis.around(float(one.min()), float(one.max()), ticks=10) for one in plane.frame.T)
     if not plane.to_scale:
-        return x_axis, y_axis
+        return x_axis._replace(whole=True), y_axis
     across, down = area.width - _GUTTER, _CELL_HEIGHT * (area.height - 2)
     unit = max((x_axis.high - x_axis.low) / across, (y_axis.high - y_axis.low) / down)
     return _widened(x_axis, unit * across), _widened(y_axis, unit * down)
@@ -46,7 +46,7 @@ def _widened(axis: Axis, length: float) -> Axis:
 
 def _draw_plane(area: Area, plane: Plane) -> None:
     x_axis, y_axis = _axes(area, plane)
-    plot = draw_axes(area, x_axis, y_axis, plane.label, whole=not plane.to_scale)
+    plot = draw_axes(area, x_axis, y_axis, plane.label)
     across, down = dots_in_cell(plot)
 
     def cells_of(points: ArrayLike) -> list[tuple[int, int]]:

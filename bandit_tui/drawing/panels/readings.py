@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from bandit_tui.core.arrays import Floats
 from bandit_tui.core.plot import Plot, Style, Trace
 from bandit_tui.core.policy import has_own_intervals
 from bandit_tui.drawing.axis import Axis
@@ -16,6 +17,8 @@ from bandit_tui.study.cursor.readings import BAND_DEVIATIONS, chart_names
 
 Chart = tuple[str, list[Trace]]
 """A title and its curves."""
+_NOT_REWARDS = ("behind", "−index")
+"""Scores in other units, which cannot share an axis with a mean."""
 
 
 def _truth(scene: Scene) -> list[Trace]:
@@ -37,9 +40,9 @@ def _interval(scene: Scene) -> Chart:
     curves, ink, setting = scene.lane.curves(scene.arm), arm_ink(scene.arm), scene.snapshot.bandit.setting
     style: Style = "dots" if setting.features else "line"
     bounds = [Trace("UCB, LCB", *curves.ucbs, ink, style), Trace("", *curves.lcbs, ink, style)]
-    mean = Trace("estimate" if setting.features else "mean", *curves.estimates, "text", style)
+    mean = Trace(scene.estimate_name, *curves.estimates, "text", style)
     if not has_own_intervals(scene.snapshot.simulation.policy, setting):
-        return "Default interval", [*_truth(scene), *bounds, mean]
+        return "Interval, not used", [*_truth(scene), *bounds, mean]
     title = "Interval by context" if setting.features else "Interval over time"
     return title, [*_truth(scene), *bounds, mean, *_score(scene)]
 
@@ -60,16 +63,17 @@ def _chance(scene: Scene) -> Chart:
 
 def _value(scene: Scene) -> Chart:
     curves, name = scene.lane.curves(scene.arm), scene.snapshot.simulation.policy.score_name
-    traces = [*_truth(scene), Trace(name, *curves.scores, arm_ink(scene.arm))]
+    title, score = f"{name[0].upper()}{name[1:]} over time", Trace(name, *curves.scores, arm_ink(scene.arm))
+    if name in _NOT_REWARDS:
+        return title, [score]
     is_the_mean = np.isnan(curves.estimates.values) | (curves.scores.values == curves.estimates.values)
-    if not is_the_mean.all():
-        traces.insert(-1, Trace("mean", *curves.estimates, "text"))
-    return f"{name[0].upper()}{name[1:]} over time", traces
+    mean = [] if is_the_mean.all() else [Trace("mean", *curves.estimates, "text")]
+    return title, [*_truth(scene), *mean, score]
 
 
 def _mean(scene: Scene) -> Chart:
-    mean = Trace("mean", *scene.lane.curves(scene.arm).estimates, arm_ink(scene.arm))
-    return "Mean over time", [*_truth(scene), mean]
+    mean = Trace(scene.estimate_name, *scene.lane.curves(scene.arm).estimates, arm_ink(scene.arm))
+    return f"{scene.estimate_name.capitalize()} over time", [*_truth(scene), mean]
 
 
 _CHARTS: dict[str, Callable[[Scene], Chart]] = {
@@ -81,12 +85,15 @@ _CHARTS: dict[str, Callable[[Scene], Chart]] = {
 }
 
 
+def _later_values(trace: Trace, time: Axis) -> Floats:
+    """The first would dwarf the rest, so these start a tenth of the way from there to the axis's end."""
+    is_known = np.isfinite(trace.ys)
+    along, values = time.shares(trace.xs)[is_known].clip(0), np.asarray(trace.ys, np.float64)[is_known]
+    return values[along >= min(0.1 + 0.9 * along[0], along[-1])] if len(values) else values
+
+
 def _value_axis(scene: Scene, traces: list[Trace], from_zero: bool) -> Axis:
-    """The first values would dwarf the rest, so it fits those from a tenth of the way along."""
-    time = scene.time_axis()
-    start = min(0.1, time.share(scene.snapshot.round))
-    values = np.concatenate([np.asarray(one.ys)[time.shares(one.xs) >= start] for one in traces])
-    values = values[np.isfinite(values)]
+    values = np.concatenate([_later_values(one, scene.time_axis()) for one in traces])
     if not len(values):
         return Axis(0, 1)
     low, high = float(values.min()), float(values.max())

@@ -59,11 +59,14 @@ def draw_plot(area: Area, plot: Plot, next_name: str = "") -> None:
     charts = charts_of(plot)
     rows = max(1, min(len(charts), area.height // _LEAST_CHART_ROWS))
     columns = -(-len(charts) // rows)
-    for number, chart in enumerate(charts):
+    titles = [chart.title for chart in charts]
+    if len(charts) > 1 and max(map(area.measure, titles)) > area.width // columns - 4:
+        titles = [title.rpartition(": ")[0] for title in titles]  # Whose it is, since the axis says of what.
+    for number, (chart, title) in enumerate(zip(charts, titles, strict=True)):
         row, column = divmod(number, columns)
         top, bottom = (area.height * edge // -(-len(charts) // columns) for edge in (row, row + 1))
         left, right = (area.width * edge // columns for edge in (column, column + 1))
         cell = area.part(left, top, right - left, bottom - top)
-        draw_chart(cell.box(chart.title, next_view(next_name) if number == 0 else []), chart)
+        draw_chart(cell.box(title, next_view(next_name) if number == 0 else []), chart)
     if next_name:
         area.on_click("next_panel")

@@ -9,13 +9,18 @@ from bandit_tui.core.events import MOST_ANNOUNCEMENTS
 from bandit_tui.core.setting import Setting
 
 RING_ROUNDS = 1 << 16
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 def sample_rounds(horizon: int, per_doubling: int) -> Ints:
-    """Every round at first, then every second one, every fourth, and so on: even detail at any zoom."""
+    """Every round at first, then one in two, one in four, and so on: even detail at any zoom.
+
+    Which one varies, or whatever repeats every two or four rounds would seem to stand still.
+    """
     rounds, step = [np.arange(2 * per_doubling)], 2
     while step * per_doubling < horizon:
-        rounds.append(step * np.arange(per_doubling, 2 * per_doubling))
+        strides = np.arange(per_doubling, 2 * per_doubling)
+        rounds.append(step * strides + (step * (strides * _GOLDEN_RATIO % 1)).astype(np.int64))
         step *= 2
     grid = np.concatenate(rounds)
     return np.append(grid[grid < horizon], horizon)
@@ -31,7 +36,7 @@ class History(Shared):
         self.rewards: Floats = np.zeros(len(rounds))
         self.gauges: Floats = np.zeros((len(rounds), 3))
         self.pulls: NDArray[np.int32] = np.zeros((len(rounds), arms), np.int32)
-        self.readings: NDArray[np.float32] = np.zeros((len(rounds), 4, arms), np.float32)
+        self.readings: Floats = np.zeros((len(rounds), 4, arms))
         """Estimate, LCB, UCB and score."""
         moving = arms if setting.has_means and not setting.fixed_means else 0
         self.true_means: Floats = np.zeros((len(rounds), moving))

@@ -128,7 +128,7 @@ class Watcher(Recorder):
             history.pulls[sample, arm] = simulation.game.bandit.pulls[arm]
             for row in range(4):
                 number = self.numbers[row, arm]
-                history.readings[sample, row, arm] = number if abs(number) < 1e38 else math.nan
+                history.readings[sample, row, arm] = number if abs(number) < math.inf else math.nan
         for arm in range(history.true_means.shape[1]):
             history.true_means[sample, arm] = simulation.game.environment.means[arm]
         self.samples += 1

@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar
 
 from bandit_tui.drawing.pages import compare
 from bandit_tui.drawing.scene import Scene, nearest
@@ -18,9 +17,16 @@ from bandit_tui.tui.tabs.tab import Tab
 
 
 class CompareTab(Tab):
-    hints: ClassVar = {"select(1)": "row", "step(1)": "column", "next_panel": "view"}
-    hints |= {"toggle_log": "log axis", "settings": "runs, sweep"}
     has_timeline = False
+
+    @property
+    def hints(self) -> dict[str, str]:
+        scene = self.viewer.scene
+        if scene.blind:
+            return {"toggle_truth": "true means"}
+        choosing = {"select(1)": "row", "step(1)": "column"} if compare.offers_runs(scene) else {}
+        scale = {"toggle_log": "log axis"} if compare.has_log_axis(scene) else {}
+        return {**choosing, "next_panel": "view", **scale, "settings": "runs, sweep"}
 
     def wanted(self) -> Experiment[Outcome] | None:
         viewer = self.viewer
@@ -75,7 +81,7 @@ class CompareTab(Tab):
         return self.action_open_example(self.viewer.display.row, self.column)
 
     def action_open_example(self, row: int | None, column: int) -> Reply:
-        if not isinstance(outcome := self.outcome, Comparison):
+        if not (isinstance(outcome := self.outcome, Comparison) and compare.offers_runs(self.viewer.scene)):
             return None
         self.viewer.look(row=row, example=(which := EXAMPLES[column]))
         result = outcome.results[self._selected_row(outcome)]

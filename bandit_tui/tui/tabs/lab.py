@@ -2,7 +2,7 @@ import threading
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from bandit_tui.drawing.pages import lab
 from bandit_tui.drawing.scene import Scene
@@ -39,7 +39,7 @@ def _drawn(asked: Lab, _: threading.Event) -> Generator[Lab, None, None]:
 
 
 class LabTab(Tab):
-    hints: ClassVar = {"step(1)": "more draws", "select(-1)": "larger ε", "toggle_play": "play"}
+    hints = {"step(1)": "more draws", "select(-1)": "larger ε"} | {"toggle_play": "play"}
     hints |= {"next_panel": "view", "settings": "settings"}
     has_timeline = False
     _playing: Animation | None = None

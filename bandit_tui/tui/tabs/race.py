@@ -6,10 +6,9 @@ class RaceTab(Tab):
     draw = staticmethod(race.draw)
 
     @property
-    def hints(self) -> dict[str, str]:  # type: ignore[override]
-        others = (
-            {"choose_alternative": "alternative"}
-            if self.viewer.moment.plan.shows_twin
-            else {"race": "racers"}
-        )
+    def hints(self) -> dict[str, str]:
+        plan = self.viewer.moment.plan
+        if len(plan.cursors) < 2:
+            return {"race": "race", "choose_alternative": "two worlds"}
+        others = {"choose_alternative": "alternative"} if plan.shows_twin else {"race": "racers"}
         return STEPPING | {"seek_difference": "first difference", **others, "shift_seed(1)": "seed"}

@@ -1,6 +1,7 @@
 """What every tab is, and what its keys do unless it says otherwise."""
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from bandit_tui.drawing.scene import Scene, nearest
 from bandit_tui.drawing.sheet import Area
@@ -17,12 +18,15 @@ STEPPING = {"step(1)": "step", "step(-1)": "back", "toggle_play": "play"}
 class Tab:
     """While it shows, its `action_` methods take the place of any others of the same name."""
 
-    hints: ClassVar[dict[str, str]]
-    """A label for each of the calls that matter most here."""
     has_timeline = True
 
     def __init__(self, viewer: "Viewer", name: str) -> None:
         self.viewer, self.name = viewer, name
+
+    @property
+    def hints(self) -> Mapping[str, str]:
+        """A label for each of the calls that matter most here."""
+        return STEPPING
 
     def draw(self, area: Area, scene: Scene) -> None:
         raise NotImplementedError

@@ -77,6 +77,13 @@ class LateViews(KArmedViews):
             stale += f", which will take its mean from {before} to {after}"
         return why._replace(text=f"{why.text} {stale}.")
 
+    def why_not(self, arm: int) -> str:
+        snapshot = self.snapshot
+        awaits_first = self.game.drawn[arm] and not snapshot.bandit.counts[arm]
+        if awaits_first and snapshot.scores[snapshot.choice] == math.inf:
+            return f"It has no reward back either, but it is {snapshot.names[snapshot.choice]}'s turn."
+        return super().why_not(arm)
+
     def situation(self) -> Sequence[Phrase]:
         """A dot for each reward, in its arm's colour, which travels from the left."""
         flight = self.game.flight

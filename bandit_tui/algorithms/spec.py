@@ -162,6 +162,10 @@ class Algorithm:
         """One that has not begun."""
         return Simulation(arena.game(self.build(arena.setting), setup), arena.forced)
 
+    def for_many_runs(self, arena: Arena) -> "Algorithm":
+        """One that is quicker to set up. Its simulations are for this arena, and must begin before use."""
+        return self
+
     def note(self, arena: Arena, *, find_out: bool) -> str:
         """Why it is never compiled; empty if it can be."""
         return ""

@@ -1,6 +1,7 @@
 """What happens in a round. Each problem has a subclass, and `Simulation` is the clock that calls it."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,9 @@ class Setup(NamedTuple):
 
 class Game(Compilable):
     """A subclass gives `decide`, `play`, `headline` and `measure_own`. All four also run compiled."""
+
+    sprint: Callable[[Any, int], None] | None = None
+    """A quicker way for the interpreter to advance a simulation of a user's policy, if there is one."""
 
     def __init__(self, environment: Environment, policy: Policy, setup: Setup, most_plays: int = 1) -> None:
         setting = environment.setting

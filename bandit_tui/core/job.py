@@ -145,6 +145,7 @@ class Slices:
 
     seconds: float = 0.02
     compiled_rounds: int = 1
+    interpreted_rounds: int = 4
     quickest_call: float = math.inf
     """About what a kernel costs for no rounds at all, which no slice can be made shorter than."""
 
@@ -165,7 +166,7 @@ def drive(
     while job.t < until and not (job.done or job.halted):
         if allowed != (allowed := job.engine_for(engine)):
             kernel = {"compiled": compile_kernel, "auto": loaded_kernel}.get(allowed, lambda _: None)(job)
-            rounds = slices.compiled_rounds if kernel else 4
+            rounds = slices.compiled_rounds if kernel else slices.interpreted_rounds
         # The thread's own clock, so that waiting for other threads is not taken for work.
         started, before = time.thread_time(), job.t
         job.work(min(until, job.t + rounds), kernel)
@@ -179,6 +180,7 @@ def drive(
         if kernel:
             slices.compiled_rounds = rounds
         else:
+            slices.interpreted_rounds = rounds
             spent, played = spent + seconds, played + max(1, gained)
         if after_slice:
             after_slice()

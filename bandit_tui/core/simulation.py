@@ -29,6 +29,8 @@ class Recorder(Compilable):
 
     surveys: ClassVar[bool] = False
     """Whether it asks the policy for the numbers that are drawn."""
+    due = 0
+    """It need see no round before this."""
 
     def saw_play(self, simulation: "Simulation") -> None:
         """A round was played. The environment still has it open."""

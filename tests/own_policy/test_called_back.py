@@ -128,7 +128,7 @@ class Urn:
 
 
 def test_a_comparison_of_another_form_is_the_same(monkeypatch):
-    scenario = load_scenario([0.5, 0.7, 0.3], horizon=300)
+    scenario = load_scenario([0.5, 0.7, 0.3], horizon=300, delay=2)
     interpreted = compare(scenario, [Urn], runs=3, jobs=1).report()["results"]
     monkeypatch.setattr(GuardedSimulation, "repays_compiling", lambda *_: True)
     monkeypatch.setattr(job, "_kernels", {})

@@ -14,6 +14,8 @@ from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.cancel import Cancelled, PolledToken, check
 from bandit_tui.support.errors import located
 
+_MOST_INTERPRETED_AT_FIRST = 5000
+
 
 class Chunk(NamedTuple):
     algorithm: Algorithm
@@ -72,9 +74,14 @@ def _play(scenario: Scenario, chunk: Chunk) -> Played:
     ledger.sample = 0
     keeper, slices = _Keeper(ledger), Slices()
     if chunk.round_seconds:
-        slices = Slices(compiled_rounds=math.ceil(slices.seconds / chunk.round_seconds), quickest_call=0.0)
-    for index in chunk.runs[ledger.row :]:
-        run = Run(scenario, chunk.algorithm, index)
+        rounds = math.ceil(slices.seconds / chunk.round_seconds)
+        # The pace may have been that of compiled code.
+        slices = Slices(slices.seconds, rounds, min(rounds, _MOST_INTERPRETED_AT_FIRST), quickest_call=0.0)
+    algorithm, left = chunk.algorithm, chunk.runs[ledger.row :]
+    if len(left) > 1:
+        algorithm = algorithm.for_many_runs(scenario.met_by(algorithm))
+    for index in left:
+        run = Run(scenario, algorithm, index)
         with located(f"run {index}"):
             simulation = run.simulation(realised=recording.realised)
             simulation.game.judged &= recording.judged

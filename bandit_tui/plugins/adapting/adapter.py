@@ -135,6 +135,10 @@ class Adapter(Policy):
                 named[one.name] = []
         return function(*first, **named)
 
+    def relayed(self) -> tuple[Callable[[], Any], Callable[[int, Any], None], type]:
+        """The two methods that it calls, and the type of a reward."""
+        return self._choose, self._observe, self._reward_type
+
     def choose(self, bandit: Bandit) -> Any:
         return self._choose()
 

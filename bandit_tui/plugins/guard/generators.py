@@ -20,6 +20,9 @@ GLOBAL_GENERATORS: dict[str, Generator] = {
 }
 """The objects behind those modules' functions. scipy draws from the second."""
 
+# Making a generator takes far longer than seeding one.
+_SPARE_PYTHONS, _SPARE_NUMPYS = random.Random(0), np.random.RandomState(0)
+
 
 def state_of(generator: Generator) -> Any:
     if isinstance(generator, np.random.Generator):
@@ -33,11 +36,14 @@ def set_state(generator: Generator, state: Any) -> None:
     elif isinstance(generator, random.Random):
         generator.setstate(state)
     else:
-        generator.set_state(state)
+        inner = state["state"]
+        # numpy reads a list ten times as fast as an array.
+        listed = inner | {"key": inner["key"].tolist()} if state["bit_generator"] == "MT19937" else inner
+        generator.set_state(state | {"state": listed})
 
 
 def seeded_state(generator: Generator, key: int, name: str) -> Any:
-    """The start of the stream that belongs to this run and name."""
+    """The start of the stream that belongs to this run and name. For one thread at a time."""
     key = draws.subkey(draws.subkey(key, draws.GENERATORS), zlib.crc32(name.encode()))
     if isinstance(generator, np.random.Generator):
         return type(generator.bit_generator)(key).state
@@ -46,7 +52,8 @@ def seeded_state(generator: Generator, key: int, name: str) -> Any:
 
 @lru_cache(16)  # Each run is first set up with the same key.
 def _old_style_state(is_pythons: bool, key: int) -> Any:
-    return state_of(random.Random(key) if is_pythons else np.random.RandomState(divmod(key, 1 << 32)))
+    reseed(spare := _SPARE_PYTHONS if is_pythons else _SPARE_NUMPYS, key)
+    return state_of(spare)
 
 
 def reseed(generator: Generator, key: int) -> None:

@@ -4,8 +4,9 @@ import inspect
 import io
 import pickle
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
+from copy import copy
 from types import FrameType
 from typing import Any, NamedTuple, Self
 
@@ -58,11 +59,15 @@ class GuardedPolicy(ShownPolicy):
         self.surround, self.construct = surround, construct
         self.same_in_every_run = True
         """Whether nothing has been drawn to set it up."""
-        self.failed_to_observe = False
+        self.failed_to_observe = self.is_tried = False
         # Copied before `inner`, since they tell the copy what is shared.
         vars(self).update(seal=None, surroundings=None)
-        self.renew(0)
+        self.surroundings = surround(0)
+        self._seeded_states = pickle.dumps(self.surroundings.states)
+        self._renew()
         super().__init__(owner, self.author.label)
+        kind = type(self.inner)
+        self.has_own_intervals = any(getattr(kind, name) is not getattr(Policy, name) for name in INTERVALS)
 
     def follow(self, choice: EngineChoice, arm_names: Sequence[str]) -> None:
         self.engine_choice, self.qualification = choice, choice.qualification
@@ -74,14 +79,27 @@ class GuardedPolicy(ShownPolicy):
         with self.author.copying():
             return super().__deepcopy__(memo)
 
-    def renew(self, key: int) -> None:
-        """Begin again with a new instance, in the surroundings of the run that `key` names."""
-        self.surroundings = self.surround(key)
-        self.seeded_states = pickle.dumps(self.surroundings.states)
+    def successor(self) -> Self:
+        """One that has been tried already, and is good for nothing until it is restarted."""
+        twin = copy(self)
+        twin.is_tried, twin.same_in_every_run = True, False
+        return twin
+
+    def _renew(self) -> None:
         with self.surroundings.swapped_in():
             self.inner = self.author.watching(lambda: self.construct(self.author))
 
     def start(self, bandit: Bandit) -> None:
+        """A trial, before it is known which run this is."""
+        if not self.is_tried:
+            self._set_up(bandit)
+            self.same_in_every_run = (
+                bandit.coins == -COINS_PER_ROUND
+                and pickle.dumps(self.surroundings.states) == self._seeded_states
+                and not generators_within(vars(self.inner))
+            )
+
+    def _set_up(self, bandit: Bandit) -> None:
         self.seal = sealed(bandit)
         bandit.coins = -COINS_PER_ROUND
         self.surroundings.call("start", lambda: type(self.inner).start(self.inner, self.seal))
@@ -93,11 +111,6 @@ class GuardedPolicy(ShownPolicy):
             self.qualification = self.terms = None
         if self.terms:
             self.compile_on(self.terms)
-        self.same_in_every_run = (
-            bandit.coins == -COINS_PER_ROUND
-            and pickle.dumps(self.surroundings.states) == self.seeded_states
-            and not generators_within(vars(self.inner))
-        )
 
     @property
     def rules(self) -> list[Policy]:
@@ -122,10 +135,15 @@ class GuardedPolicy(ShownPolicy):
 
     def be_called_back(self, bandit: Bandit) -> None:
         """For one slice of a compiled game."""
-        kind = type(self.inner)
-        is_usual = all(getattr(kind, name) is getattr(Policy, name) for name in INTERVALS)
-        only_relays = issubclass(kind, Adapter) and kind.form.adapter is Adapter
-        self.proxy = CallingBack(self, bandit, has_own_intervals=not is_usual, uses_bandit=not only_relays)
+        self.proxy = CallingBack(
+            self, bandit, has_own_intervals=self.has_own_intervals, uses_bandit=not self.relayed
+        )
+
+    @property
+    def relayed(self) -> tuple[Any, Any, type] | None:
+        """For a policy of another form whose adapter only passes the calls on."""
+        inner = self.inner
+        return inner.relayed() if isinstance(inner, Adapter) and inner.form.adapter is Adapter else None
 
     def _adopt_class_attributes(self, inner: Policy) -> None:
         # Compiled code sees only what the instance holds.
@@ -134,19 +152,24 @@ class GuardedPolicy(ShownPolicy):
                 if name[:2] != "__" and is_visible(value := inspect.getattr_static(inner, name)):
                     vars(inner)[name] = value
 
-    def restart(self, bandit: Bandit, key: int) -> None:
-        """Set it up for this run. Generators that it makes without a seed get one.
+    @contextmanager
+    def restarted(self, bandit: Bandit, key: int) -> Iterator[None]:
+        """Set it up for this run, and stay in its surroundings.
 
-        So do all that an adapted policy holds, since a library's default seed would give every run the same.
+        Generators that it makes without a seed get one. So do all that an adapted policy holds, since a
+        library's default seed would give every run the same.
         """
         kept = {} if issubclass(self.owner, Adapter) else generators_within(vars(self.inner))
         earlier = {name: fingerprint(one) for name, one in kept.items()}
-        self.renew(key)
-        self.start(bandit)
-        for name, generator in generators_within(vars(self.inner)).items():
-            if fingerprint(generator) != earlier.get(name) and generator not in self.surroundings.generators:
-                set_state(generator, seeded_state(generator, key, name))
-        _quicken(bandit, self.inner, *[self.inner._held] if isinstance(self.inner, Adapter) else [])
+        self.surroundings = self.surround(key)
+        with self.surroundings.swapped_in():
+            self._renew()
+            self._set_up(bandit)
+            for name, one in generators_within(vars(self.inner)).items():
+                if fingerprint(one) != earlier.get(name) and one not in self.surroundings.generators:
+                    set_state(one, seeded_state(one, key, name))
+            _quicken(bandit, self.inner, *[self.inner._held] if isinstance(self.inner, Adapter) else [])
+            yield
 
     def _compiled_choose(self, bandit: Bandit) -> int:
         arm = whole(self.inner.choose(sealed(bandit)))
@@ -169,7 +192,15 @@ class GuardedPolicy(ShownPolicy):
         try:
             choice = self.inner.choose(self.seal)
         except (Exception, SystemExit) as error:
-            raise self.author.raised("choose", error, bandit) from error
+            raise self.failure_in("choose", error, bandit) from error
+        return self.as_arm(choice, bandit, coins)
+
+    def failure_in(self, method: str, error: BaseException, bandit: Bandit) -> PolicyError:
+        self.failed_to_observe = method in ("observe", "after_pull")
+        return self.author.raised(method, error, bandit)
+
+    def as_arm(self, choice: object, bandit: Bandit, coins: int) -> int:
+        """What choose() returned, if it can be played. `coins` is the bandit's count before that call."""
         arm = choice if type(choice) is int else whole(choice)  # The call is a twentieth of a quick round.
         if 0 <= arm < bandit.arms and bandit.awake[arm]:
             return arm
@@ -206,20 +237,18 @@ class GuardedPolicy(ShownPolicy):
         try:
             self.inner.observe(self.seal, int(arm), float(reward))
         except (Exception, SystemExit) as error:
-            self.failed_to_observe = True
-            raise self.author.raised("observe", error, bandit) from error
+            raise self.failure_in("observe", error, bandit) from error
 
     @compiled_as(_compiled_after_pull)
     def after_pull(self, bandit: Bandit, arm: int) -> None:
         try:
             self.inner.after_pull(self.seal, int(arm))
         except (Exception, SystemExit) as error:
-            self.failed_to_observe = True
-            raise self.author.raised("after_pull", error, bandit) from error
+            raise self.failure_in("after_pull", error, bandit) from error
 
     @compiled_as(_compiled_holds)
     def interval_holds(self, bandit: Bandit, arm: int, true_mean: float) -> bool:
         try:
             return bool(self.inner.interval_holds(self.seal, int(arm), true_mean))
         except (Exception, SystemExit) as error:
-            raise self.author.raised("interval_holds", error, bandit) from error
+            raise self.failure_in("interval_holds", error, bandit) from error

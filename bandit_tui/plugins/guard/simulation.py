@@ -6,6 +6,7 @@ compiled the game still can, and calls it.
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from copy import copy
 from typing import Self, cast
 
@@ -51,9 +52,15 @@ class GuardedSimulation(Simulation):
         return bool(self.policy.terms) and self.policy.same_in_every_run
 
     @property
+    def _sprints(self) -> bool:
+        is_unforced = len(self.forced_rounds) == 1
+        return bool(self.game.sprint) and is_unforced and not self.recorder.surveys
+
+    @property
     def _calls_back(self) -> bool:
         """Whether a kernel would be one that calls the policy in Python."""
-        return not (self.policy.may_compile or self.recorder.surveys or self.bandit.setting.in_python)
+        needs_python = self.recorder.surveys or self.bandit.setting.in_python
+        return not (self.policy.may_compile or needs_python or self._sprints)
 
     def repays_compiling(self, interpreted_seconds: float, rounds: float = 0) -> bool:
         policy, saved = self.policy, interpreted_seconds
@@ -90,11 +97,12 @@ class GuardedSimulation(Simulation):
 
     @compiled_as(Simulation.begin)
     def begin(self, key: int) -> None:
-        if not self.reusable:
-            self.forget_start(self.bandit)
-            self.bandit.coin_key = draws.subkey(key, draws.COINS)
-            self.policy.restart(self.bandit, key)
-        self.supervise(lambda: Simulation.begin(self, key), None)
+        with ExitStack() as surroundings:
+            if not self.reusable:
+                self.forget_start(self.bandit)
+                self.bandit.coin_key = draws.subkey(key, draws.COINS)
+                surroundings.enter_context(self.policy.restarted(self.bandit, key))
+            self.supervise(lambda: Simulation.begin(self, key), None)
 
     def supervise(self, work: Callable[[], None], kernel: Kernel | None) -> None:
         if kernel:
@@ -112,7 +120,7 @@ class GuardedSimulation(Simulation):
                 self.supervise(lambda: kernel(self, until), None)
             elif not (kernel and self.t not in self.detour and self._by_shortcut(until, kernel)):
                 self.go_back = None if playing else self.go_back
-                self.supervise(lambda: self.advance(until), None)
+                self.supervise(lambda: self._interpret(until), None)
         except BaseException:
             if playing:
                 self.halted = self.refused = True
@@ -122,6 +130,11 @@ class GuardedSimulation(Simulation):
         if self.doubt and self.t > self.detour.stop // 2:
             notes.info("%s", self.doubt)
             self.doubt = ""
+
+    def _interpret(self, until: int) -> None:
+        if self.game.sprint and self._sprints and until > self.t and not self.halted:
+            self.game.sprint(self, min(until, self.horizon - 1))
+        self.advance(until)
 
     def _by_shortcut(self, until: int, kernel: Kernel) -> bool:
         """Whether the slice is over, be it only by going back."""

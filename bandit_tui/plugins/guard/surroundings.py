@@ -94,6 +94,7 @@ class Surroundings:
         self._folder, self.modules = folder, dict(folder.modules) if folder else {}
         self._holders: dict[int, Any] = {}
         self._names: set[str] = set()
+        self._is_in = False
         self._files = {*map(str, folder.sources)} if folder else set()
         written = (one for one in policy.__mro__ if hasattr(one, "choose") or hasattr(one, "reward"))
         self._packages = {one.__module__.split(".")[0] for one in written}
@@ -106,11 +107,11 @@ class Surroundings:
             self.generators = tuple(named.values())
             copies: dict[int, Any] = {}
             self._values = self._copied_values(copies)
-        # Those that lie deeper, as in a default argument, are copied with whatever holds them.
-        deeper = (one for one in copies.values() if isinstance(one, Generator) and one not in self.generators)
-        for place, generator in enumerate(deeper):
-            set_state(generator, seeded_state(generator, key, str(place)))
-        self.states = [seeded_state(generator, key, name) for name, generator in named.items()]
+            # Those that lie deeper, as in a default argument, are copied with whatever holds them.
+            copied = (one for one in copies.values() if isinstance(one, Generator))
+            for place, generator in enumerate(one for one in copied if one not in self.generators):
+                set_state(generator, seeded_state(generator, key, str(place)))
+            self.states = [seeded_state(generator, key, name) for name, generator in named.items()]
 
     def _is_users(self, thing: Any) -> bool:
         module = (thing.__name__ if isinstance(thing, ModuleType) else thing.__module__) or ""
@@ -203,7 +204,7 @@ class Surroundings:
     def branched(self) -> Self:
         """A twin whose draws, assignments and imports are forgotten. It shares lists and arrays."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
+        vars(twin).update(vars(self), _is_in=False)
         twin.modules, twin._holders, twin._names = map(copy, (self.modules, self._holders, self._names))  # type: ignore[assignment]
         return twin
 
@@ -248,31 +249,38 @@ class Surroundings:
     ) -> Iterator[None]:
         """`plain` code neither draws, prints nor imports. It waits `patience` seconds for another thread.
 
-        Code that `reseeds` the generators needs no state of them kept.
+        Code that `reseeds` the generators needs no state of them kept. Inside itself this does nothing.
         """
-        # An untried arm's 1/0 is numpy's ∞, and needs no warning in every round.
-        with self._turn(patience), np.errstate(all="ignore"), ExitStack() as leaving:
-            leaving.callback(self._take_out, self._exchange(self._values), len(self.modules))
-            if reseeds:
-                for generator in self.generators:
-                    leaving.callback(set_state, generator, state_of(generator))
-            elif not plain:
-                outside = self._exchange_states(self.states)
-                leaving.callback(lambda: setattr(self, "states", self._exchange_states(outside)))
-            if not plain:
-                if self._folder:
-                    leaving.enter_context(self._folder.importable(self.modules))
-                if _hushed.get() and self._names & {"print", "pprint", "write"}:
-                    leaving.enter_context(redirect_stderr(io.StringIO()))
-                leaving.enter_context(redirect_stdout(sys.stderr))  # Results go to stdout.
+        with self._turn(patience), ExitStack() as leaving:
+            if not self._is_in:
+                self._put_in(leaving, plain, reseeds)
             yield
+
+    def _put_in(self, leaving: ExitStack, plain: bool, reseeds: bool) -> None:
+        leaving.callback(self._take_out, self._exchange(self._values), len(self.modules))
+        self._is_in = True
+        # An untried arm's 1/0 is numpy's ∞, and needs no warning in every round.
+        leaving.enter_context(np.errstate(all="ignore"))
+        if plain:
+            return
+        if reseeds:
+            for generator in self.generators:
+                leaving.callback(set_state, generator, state_of(generator))
+        else:
+            outside = self._exchange_states(self.states)
+            leaving.callback(lambda: setattr(self, "states", self._exchange_states(outside)))
+        if self._folder:
+            leaving.enter_context(self._folder.importable(self.modules))
+        if _hushed.get() and self._names & {"print", "pprint", "write"}:
+            leaving.enter_context(redirect_stderr(io.StringIO()))
+        leaving.enter_context(redirect_stdout(sys.stderr))  # Results go to stdout.
 
     def call(self, method: str, call: Callable[[], Result]) -> Result:
         with self.swapped_in():
             return self.author.watching(lambda: self.author.blaming(method, call))
 
     def _take_out(self, outside: list[Variables], modules: int) -> None:
-        self._values = self._exchange(outside)
+        self._is_in, self._values = False, self._exchange(outside)
         if len(self.modules) > modules:  # What a method imports is this run's own.
             self._explore(*self.modules.values())
             now = self._read()

@@ -25,7 +25,7 @@ from bandit_tui.plugins.guard.policy import EngineChoice, GuardedPolicy
 from bandit_tui.plugins.guard.qualifying import interpreted_note
 from bandit_tui.plugins.guard.rehearsal import engine_choice
 from bandit_tui.plugins.guard.simulation import GuardedSimulation
-from bandit_tui.plugins.guard.surroundings import Surroundings
+from bandit_tui.plugins.guard.surroundings import Surroundings, hushed
 from bandit_tui.plugins.loading.files import load_policy
 from bandit_tui.plugins.loading.naming import spec_name
 from bandit_tui.plugins.loading.shipping import packed, unpacked
@@ -98,6 +98,8 @@ class OwnAlgorithm(Algorithm):
     """Whether its name loaded it. A class that was given in Python only goes by its name."""
     imposed: EngineChoice | None = field(default=None, repr=False)
     """Given, it takes the place of the trial run."""
+    model: GuardedPolicy | None = field(default=None, repr=False)
+    """Given, it is not built and tried again before each run sets up its own."""
 
     @cached_property
     def _parcel(self) -> bytes:
@@ -140,6 +142,8 @@ class OwnAlgorithm(Algorithm):
         return printable(self._surroundings().call("refusal", partial(self.policy.refusal, setting)) or "")
 
     def _built(self, values: Mapping[str, Value | None], setting: Setting) -> GuardedPolicy:
+        if self.model:
+            return self.model.successor()
         policy = self.policy
         for name in (name for name in values if values[name] is None and self.parameters[name] is REQUIRED):
             raise InputError(
@@ -167,6 +171,10 @@ class OwnAlgorithm(Algorithm):
         policy = cast(GuardedPolicy, self.build(arena.setting))
         policy.follow(self.imposed or self._choice(arena), arena.names)
         return GuardedSimulation(arena.game(policy, setup), arena.forced)
+
+    def for_many_runs(self, arena: Arena) -> Algorithm:
+        with hushed():
+            return replace(self, model=self.simulation(arena, self.setup()).policy)
 
     def _choice(self, arena: Arena) -> EngineChoice:
         """One for all runs of the scenario, until a global that compiled code reads is changed."""

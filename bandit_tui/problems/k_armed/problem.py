@@ -30,6 +30,7 @@ from bandit_tui.problems.k_armed.listed import with_means
 from bandit_tui.problems.k_armed.moving import moved_arm
 from bandit_tui.problems.k_armed.resizing import with_arms
 from bandit_tui.problems.k_armed.schema import KArmedFile
+from bandit_tui.problems.k_armed.sprint import can_sprint, sprint
 from bandit_tui.problems.k_armed.views import KArmedViews
 from bandit_tui.problems.problem import Floor, Problem
 from bandit_tui.support.numbers import amount
@@ -112,7 +113,9 @@ def lai_robbins(world: Environment, share: float = 1.0) -> tuple[Floor]:
 
 
 def _game(world: Environment, policy: Policy, setup: Setup) -> KArmedGame:
-    return (LateGame if world.setting.lag else KArmedGame)(world, policy, setup)
+    game = (LateGame if world.setting.lag else KArmedGame)(world, policy, setup)
+    game.sprint = sprint if can_sprint(game) else None
+    return game
 
 
 def _views(now: Snapshot, bound: Guarantee | None) -> KArmedViews:

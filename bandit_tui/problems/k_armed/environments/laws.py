@@ -64,6 +64,9 @@ class Laws(Compilable):
             return draws.beta(bits, mean * spread, (1.0 - mean) * spread) if 0.0 < mean < 1.0 else mean
         return mean + spread * (2.0 * draws.unit(bits) - 1.0)
 
+    draws_at_once = False
+    """Whether `draw_each` takes hardly longer for many words than for few."""
+
     def draw_each(self, arm: int, mean: float, words: Any) -> Floats:
         return np.array([self.draw(arm, mean, bits) for bits in words.tolist()])
 
@@ -86,7 +89,7 @@ class Laws(Compilable):
 
 
 class _BernoulliLaws(Laws):
-    draw = Laws.draw_bernoulli
+    draw, draws_at_once = Laws.draw_bernoulli, True
 
     def draw_each(self, arm: int, mean: float, words: Any) -> Floats:
         rewards: Floats = self.ends[arm].take(self.falls_high(arm, mean, words))

@@ -11,7 +11,7 @@ from bandit_tui.problems.k_armed.environments.laws import Laws
 from bandit_tui.problems.k_armed.environments.plausible import PlausibleMeans
 from bandit_tui.problems.k_armed.environments.sleep import Sleep
 
-_LEAST_BLOCK, _MOST_DRAWN_AHEAD = 8, 2000
+_LEAST_BLOCK, _MOST_DRAWN_AHEAD = 8, 4000
 
 
 class _Blocks(dict[int, tuple[int, int, Floats]]):
@@ -59,13 +59,20 @@ class Stochastic(Environment):
 
     @compiled_as(_compiled_pay)
     def pay(self, arm: int, m: int, t: int) -> float:
-        """The interpreter draws a block ahead, and a longer one each time."""
+        """The interpreter draws a block ahead. Where each draw costs, the first blocks are short."""
         key, first, block = self.blocks.get(arm) or (self.key, 0, ())
         place = int(m) - first
         if key != self.key or not 0 <= place < len(block) - 1:
-            size = _LEAST_BLOCK + min(int(m), _MOST_DRAWN_AHEAD // len(self.means))
+            wanted = self.setting.horizon if self.laws.draws_at_once else int(m)
+            size = _LEAST_BLOCK + min(wanted, _MOST_DRAWN_AHEAD // len(self.means))
             words = draws.words(self.arm_keys[arm], range(m, m + size))
             place, block = 0, self.laws.draw_each(arm, float(self.means[arm]), words)
             self.blocks[arm] = self.key, int(m), block
         self.next_rewards[arm] = block[place + 1]
         return float(block[place])
+
+    def rewards_from(self, arm: int, m: int) -> Floats:
+        """Its m-th reward and some that follow. Before compiled code goes on, `pay` the last one taken."""
+        self.pay(arm, m, 0)
+        _, first, block = self.blocks[arm]
+        return block[m - first :]

@@ -22,6 +22,7 @@ from bandit_tui.core.compiler.machine import processor
 
 _PACKAGE = Path(__file__).parents[2]
 _PATIENCE_SECONDS = 20
+_MOST_TURNS = 6
 # Each edit of a policy makes new ones.
 _MOST_OF_USERS = 200
 
@@ -82,8 +83,11 @@ def claimed(identity: str) -> Iterator[None]:
     with ExitStack() as held:
         for path in _paths(identity):
             with suppress(OSError, NotImplementedError):
-                with suppress(TimeoutError):  # Its holder may have been suspended.
-                    held.enter_context(FileLock(f"{path}.lock", _PATIENCE_SECONDS))
+                # A holder may have been suspended. Then one more takes over, and not all that wait.
+                for lock in (f"{path}.lock", *(f"{path}.lock{turn}" for turn in range(1, _MOST_TURNS))):
+                    with suppress(TimeoutError):
+                        held.enter_context(FileLock(lock, _PATIENCE_SECONDS))
+                        break
                 break
         yield
 

@@ -211,7 +211,7 @@ def scenario_from(options: Options, *, required: bool = True) -> "Scenario":
     scenario = load_scenario(
         DEFAULT_SCENARIO if source is None else source, world=world, load_code=True, **keys
     )
-    if scenario.report:
+    if scenario.report and not options.get("visitor"):
         click.echo(scenario.report, err=True)
     return with_means_moved(scenario, options)
 

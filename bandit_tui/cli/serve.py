@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ from bandit_tui.support.errors import InputError, missing_extra
 def serve_command(host: str, port: int, public_url: str | None, visitors: int, **options: Any) -> None:
     """Serve the app to browsers, a session for each."""
     try:
+        from bandit_tui.sharing.forking import started
         from bandit_tui.sharing.server import VisitorServer, is_loopback
     except ImportError:
         raise missing_extra("serve", "serve") from None
@@ -38,8 +40,9 @@ def serve_command(host: str, port: int, public_url: str | None, visitors: int, *
     port = _free_port(host, port)
     if not is_loopback(host):
         click.echo("There is no password: whoever can reach this port can see the scenario.", err=True)
+    arguments = ["--visitor", *open_arguments(options)]
     server = VisitorServer(
-        list(open_arguments(options)),
+        arguments,
         host=host,
         port=port,
         public_url=public_url,
@@ -48,7 +51,20 @@ def serve_command(host: str, port: int, public_url: str | None, visitors: int, *
         most_visitors=visitors,
     )
     with _compile_cache():
+        started(_compile_ahead, arguments)
         server.serve()
+
+
+def _compile_ahead(arguments: list[str]) -> None:
+    """Once, before the class comes. The sessions would each wait for it, at a lower priority."""
+    from bandit_tui.core.job import compile_kernel
+    from bandit_tui.study.session.ahead import needed_after
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C comes here too, and needs no traceback.
+    with open_command.make_context("open", arguments) as context:
+        study, _ = study_from(context.params)
+        for simulation in needed_after(study.plan, study.given):
+            compile_kernel(simulation)
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from textual_serve.app_service import AppService
 from textual_serve.server import Server, to_int
 
 from bandit_tui.drawing.palette import Theme, hex_colour
+from bandit_tui.sharing.forking import CAN_FORK, ForkedCommand
 from bandit_tui.sharing.places import Ending, Places, end
 from bandit_tui.sharing.visitors import OUT_OF_TIME
 from bandit_tui.support.text import shell_line
@@ -29,12 +30,6 @@ _COOKIE = "bandit-tui-visitor"
 _RETRY_SECONDS = 3
 # By the session's exit status.
 _CAUSES: dict[int | None, str] = {0: "", OUT_OF_TIME: "It used up its processor time."}
-
-
-def shell_command(arguments: Sequence[str]) -> str:
-    # -P keeps the current folder's files from being imported.
-    words = [sys.executable, "-P", "-m", "bandit_tui", "open", "--visitor", *arguments]
-    return shell_line(words if sys.platform == "win32" else ["exec", *words], for_cmd=True)
 
 
 def is_loopback(host: str | None) -> bool:
@@ -58,7 +53,10 @@ class VisitorServer(Server):
     ) -> None:
         """`arguments` are those of `open`."""
         address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        super().__init__(shell_command(arguments), host, port, title, public_url or address)
+        self.words = ["open", *arguments]
+        # For Windows. -P keeps the current folder's files from being imported.
+        command = shell_line([sys.executable, "-P", "-m", "bandit_tui", *self.words], for_cmd=True)
+        super().__init__(command, host, port, title, public_url or address)
         self._theme: Theme = "dark" if theme == "terminal" else theme
         self._places = Places(most_visitors)
         # It speaks for the host's terminal, and visitors would inherit it.
@@ -129,7 +127,7 @@ class VisitorServer(Server):
 class _Session(AppService):
     """A visitor's process. textual-serve would leave the page frozen when one dies."""
 
-    def __init__(self, server: Server, websocket: web.WebSocketResponse, ending: Ending) -> None:
+    def __init__(self, server: VisitorServer, websocket: web.WebSocketResponse, ending: Ending) -> None:
         super().__init__(
             server.command,
             write_bytes=websocket.send_bytes,
@@ -137,7 +135,14 @@ class _Session(AppService):
             close=partial(asyncio.sleep, 0),  # The page is told once the exit status is known.
             download_manager=server.download_manager,
         )
-        self._ending = ending
+        self._words, self._ending = server.words, ending
+
+    async def _open_app_process(self, width: int = 80, height: int = 24) -> Any:
+        if not CAN_FORK:
+            return await super()._open_app_process(width, height)
+        forked: Any = await ForkedCommand.start(self._words, self._build_environment(width, height))
+        self._process, self._stdin = forked, forked.stdin
+        return forked
 
     async def run(self) -> None:
         assert self._process

@@ -42,7 +42,7 @@ def default_theme() -> Theme:
     return "dark" if many_colours and not os.environ.get("NO_COLOR") else "terminal"
 
 
-def _prepare_environment() -> None:
+def prepare_environment() -> None:
     # Textual holds each paint until its next tick. The pacer, not that clock, limits our frames.
     os.environ["TEXTUAL_FPS"] = "500"
     # A worker pool's tracker would complain, after the app has gone, of what it is there to clean up.
@@ -59,7 +59,7 @@ def _prepare_environment() -> None:
 def _take_terminal() -> "Terminal | None":
     """Once, before Textual is imported."""
     require_room_for("textual")
-    _prepare_environment()
+    prepare_environment()
     # A key press must not queue behind the compiler's thread, or behind a sweep of the collector.
     sys.setswitchinterval(0.0001)
     from bandit_tui.tui.terminal import Terminal

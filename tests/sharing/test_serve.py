@@ -17,20 +17,29 @@ import pytest
 from bandit_tui.cli.open import open_command
 from bandit_tui.cli.serve import open_arguments
 from bandit_tui.sharing.places import KEPT_SECONDS, Places
-from tests.terminal.pty_user import CTRL_C, PATIENCE_SECONDS, PROGRAM, environment, eventually, has_ended
+from tests.terminal.pty_user import CTRL_C, PATIENCE_SECONDS, environment, eventually, has_ended
 
 aiohttp = pytest.importorskip("aiohttp")
 
 
 @contextmanager
 def serving(*arguments):
-    command = [*PROGRAM, "serve", "--port", "0", *map(str, arguments)]
+    command = [sys.executable, "-P", "-m", "bandit_tui", "serve", "--port", "0", *map(str, arguments)]
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True, env=environment(LANG=None)) as server:
         try:
             yield server, re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
         finally:
             with suppress(psutil.NoSuchProcess):
                 server.terminate()
+
+
+def sessions_of(server):
+    """They are forked by a child of the server, and run at a lower priority."""
+    found = []
+    for forked in (one for child in server.children() for one in child.children()):
+        with suppress(psutil.NoSuchProcess):
+            found += [forked] * (forked.nice() > server.nice())
+    return found
 
 
 async def read_until(connection, screen, text):
@@ -46,6 +55,7 @@ async def reason_for_closing(connection):
 
 
 async def test_a_visit_from_start_to_end(tmp_path):
+    Path("multiprocessing.py").write_text("open('ran', 'w')")
     odd_path = Path("lesson.toml").rename(tmp_path / "it's $(touch ran); a.toml")
     with serving(odd_path, "--at", "7", "--visitors", "1") as (server, address):
         assert {one.laddr.ip for one in server.net_connections()} <= {"127.0.0.1"}
@@ -68,8 +78,7 @@ async def test_a_visit_from_start_to_end(tmp_path):
                 await connection.send_json(["stdin", "y"])
                 await read_until(connection, screen, "Copied: bandit-tui 'it")
                 assert (await browser.get("/")).status == 503
-                [session] = server.children()
-                assert session.nice() > server.nice()
+                [session] = sessions_of(server)
                 if psutil.LINUX:
                     limits = *session.rlimit(psutil.RLIMIT_CPU), *session.rlimit(psutil.RLIMIT_DATA)
                     assert psutil.RLIM_INFINITY not in limits
@@ -90,8 +99,8 @@ async def test_a_reload_keeps_its_place_and_a_session_that_dies_says_why():
             new = await browser.ws_connect("/ws")
             assert "took its place" in await reason_for_closing(old)
             await read_until(new, pyte.Screen(80, 24), "round 0")
-            eventually(lambda: len(server.children()) == 1)
-            server.children()[0].send_signal(signal.SIGXCPU)
+            eventually(lambda: len(sessions_of(server)) == 1)
+            sessions_of(server)[0].send_signal(signal.SIGXCPU)
             assert "processor time" in await reason_for_closing(new)
 
 

@@ -2,9 +2,11 @@
 
 import pytest
 
-from bandit_tui import Run, compare, load_scenario
+from bandit_tui import Policy, Run, compare, load_scenario
 from bandit_tui.core import job
 from bandit_tui.core.compilable import layout_of
+from bandit_tui.plugins.guard.simulation import GuardedSimulation
+from bandit_tui.plugins.loading.specs import as_algorithm
 from bandit_tui.scenario.catalog import lesson_after
 from bandit_tui.study.cursor.cursor import Cursor
 from bandit_tui.study.session.ahead import needed_after
@@ -41,6 +43,11 @@ def asked_by(monkeypatch):
     return first_kernel
 
 
+class Mine(Policy):
+    def choose(self, bandit):
+        return 0
+
+
 def ahead_of(run):
     return [layout_of(one.carrier()) for one in needed_after(Study([run]).plan)]
 
@@ -57,6 +64,15 @@ def test_it_covers_compare_and_every_stop_past_a_faulty_one(tmp_path, asked_by):
     assert stepping(Run(file, "greedy")) in ahead
     many_arms = load_scenario([0.5] * 100, horizon=100_000)
     assert asked_by(lambda: compare(many_arms, ["moss"], jobs=1)) in ahead
+
+
+def test_a_users_policy_is_covered_only_when_it_is_given(tmp_path):
+    (file := tmp_path / "lesson.toml").write_text(
+        'means = [0.9, 0.5]\n[[tour]]\ncaption = "Mine."\nview = "compare"\nalgorithm = "yours"'
+    )
+    plan, given = Study([Run(file)]).plan, [as_algorithm(Mine)]
+    assert not any(isinstance(one, GuardedSimulation) for one in needed_after(plan))
+    assert any(isinstance(one, GuardedSimulation) for one in needed_after(plan, given))
 
 
 def test_it_covers_the_next_lesson():

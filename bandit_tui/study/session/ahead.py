@@ -1,9 +1,10 @@
 """Compiling ahead of need: what the tour's next stops play, this scenario's Compare, and the next lesson."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
+from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core import right_of_way
 from bandit_tui.core.compilable import is_built_in
 from bandit_tui.core.job import compile_kernel
@@ -18,6 +19,8 @@ from bandit_tui.study.cursor.warming import repays_compiling
 from bandit_tui.study.lessons import tour
 from bandit_tui.study.session.moment import StudyPlan
 from bandit_tui.support.errors import InputError
+
+_Screen = tuple[tuple[Run, ...], CompareSettings | None]
 
 
 class CompilingAhead:
@@ -49,37 +52,47 @@ def _prospects(plan: StudyPlan) -> object:
     return id(scenario.origin), algorithms, plan.visit and plan.visit.number
 
 
-def needed_after(plan: StudyPlan) -> Iterator[Simulation]:
-    """The soonest first."""
+def needed_after(plan: StudyPlan, given: Sequence[Algorithm] | None = None) -> Iterator[Simulation]:
+    """The soonest first. A user's code runs only when they ask for it, which `given` does."""
+    for runs, compare in _screens_after(plan, given or ()):
+        with suppress(InputError):
+            yield from _of_screen(runs, compare, _is_ours if given is None else _can_be_compiled)
+
+
+def _screens_after(plan: StudyPlan, given: Sequence[Algorithm]) -> Iterator[_Screen]:
     scenario = plan.chosen_runs[0].scenario.original()
     if plan.visit:
-        yield from _of_tour(scenario, plan.visit.number)
-    yield from _of_screen(plan.chosen_runs, plan.view.compare)
+        yield from _stops(scenario, plan.visit.number, given)
+    yield plan.chosen_runs, plan.view.compare
     if not plan.visit:
-        yield from _of_tour(scenario, 0)
+        yield from _stops(scenario, 0, given)
     if following := lesson_after(scenario.label):
         first = Run(following)
-        yield from _of_screen((first,), None)
-        yield from _of_tour(first.scenario, 0)
+        yield (first,), None
+        yield from _stops(first.scenario, 0, ())
 
 
-def _of_tour(scenario: Scenario, first: int) -> Iterator[Simulation]:
+def _stops(scenario: Scenario, first: int, given: Sequence[Algorithm]) -> Iterator[_Screen]:
     for stop in scenario.file.tour[first:]:
         with suppress(InputError):  # The stop will say what is wrong with it.
-            runs = tour.changed_runs(tour.runs_of(scenario, stop, ()), stop)
-            yield from _of_screen(runs, tour.compare_at(stop))
+            yield tour.changed_runs(tour.runs_of(scenario, stop, given), stop), tour.compare_at(stop)
 
 
-def _of_screen(runs: tuple[Run, ...], compare: CompareSettings | None) -> Iterator[Simulation]:
-    with suppress(InputError):
-        stepped = [run for run in _ours(with_twin(runs)) if repays_compiling(run, run.scenario.horizon)]
-        yield from map(watched, stepped)
-        compared = _ours(compare.first_runs(runs)) if compare else []
-        yield from (run.blank_simulation() for run in compared)
-        tallied = [run for run in stepped[:1] if any(metric.costly for metric in run.scenario.metrics)]
-        yield from (run.blank_simulation(realised=True) for run in tallied)
+def _of_screen(
+    runs: tuple[Run, ...], compare: CompareSettings | None, is_wanted: Callable[[Run], bool]
+) -> Iterator[Simulation]:
+    wanted = filter(is_wanted, with_twin(runs))
+    stepped = [run for run in wanted if repays_compiling(run, run.scenario.horizon)]
+    yield from map(watched, stepped)
+    compared = filter(is_wanted, compare.first_runs(runs) if compare else [])
+    yield from (run.blank_simulation() for run in compared)
+    if stepped and stepped[0] is runs[0] and any(metric.costly for metric in runs[0].scenario.metrics):
+        yield runs[0].blank_simulation(realised=True)
 
 
-def _ours(runs: Sequence[Run]) -> list[Run]:
-    """A user's code runs only when they ask for it."""
-    return [run for run in runs if is_built_in(run.algorithm.policy) and not run.scenario.setting.in_python]
+def _is_ours(run: Run) -> bool:
+    return is_built_in(run.algorithm.policy) and not run.scenario.setting.in_python
+
+
+def _can_be_compiled(run: Run) -> bool:
+    return run.blank_simulation().engine_for("compiled") == "compiled"

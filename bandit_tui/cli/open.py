@@ -25,12 +25,14 @@ def open_command(fps: float, preview: bool, **options: Any) -> None:
     from bandit_tui.sharing.visitors import limit_this_process
     from bandit_tui.tui.launch import default_theme, has_terminal, launch, require_terminal
     from bandit_tui.tui.preferences import Preferences
+    from bandit_tui.tui.speeds import speed_from
 
     compile_in_background()
     in_browser = options["visitor"] and os.environ.get("TERM_PROGRAM") == "textual"
     theme = options["theme"] or ("dark" if in_browser else default_theme())
     charset = charset_from(options, for_terminal=not in_browser)
-    preferences = Preferences(charset, theme, fps, options["visitor"], options["tour"], precompile=True)
+    visitor, speed = options["visitor"], speed_from(options["speed"])
+    preferences = Preferences(charset, theme, fps, visitor, options["tour"], precompile=True, speed=speed)
     try:
         study, viewer = study_from(_previewed(options, preferences) if preview else options)
     except RefusedData as error:

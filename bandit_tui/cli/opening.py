@@ -59,6 +59,13 @@ moment_options = combined(
     arms_option,
     _view_options,
     _mode_options,
+    click.option(
+        "--break",
+        "breakpoints",
+        multiple=True,
+        metavar="WHEN",
+        help="A breakpoint, such as elimination, pull=ARM, pulls=ARM:100 or regret=50.",
+    ),
     click.option("--theme", type=click.Choice(_THEMES, case_sensitive=False), help="Colours."),
     click.option("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only."),
     run_option,
@@ -66,6 +73,7 @@ moment_options = combined(
 )
 app_options = combined(
     click.option("--fps", type=click.FloatRange(0.1, 240), default=30, help="The most frames a second."),
+    click.option("--speed", metavar="N|max", help="The rounds that play goes through in a second."),
     click.option("--tour", is_flag=True, help="Play the scenario's tour by itself, on a loop."),
     moment_options,
 )

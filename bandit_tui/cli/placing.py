@@ -18,6 +18,7 @@ from bandit_tui.cli.options import (
     with_means_moved,
 )
 from bandit_tui.runs.run import Run
+from bandit_tui.study.cursor.spelling import breakpoint_from
 from bandit_tui.study.ghost import Ghost
 from bandit_tui.study.lessons import by_hand, quiz, tour
 from bandit_tui.study.lessons.panels import panel_index
@@ -47,7 +48,9 @@ def placed_study(options: Options) -> Study:
     if options["ghost"]:
         with located("--ghost"):
             study.update(ghost=_ghost(study, options))
-    study.update(view=_view(study, options), undo=())
+    with located("--break"):
+        points = [breakpoint_from(text, study.run.scenario) for text in options["breakpoints"]]
+    study.update(view=_view(study, options), breakpoints=tuple(dict.fromkeys(points)), undo=())
     study.tell(what_if.opening_notes(runs))
     return study
 

@@ -13,6 +13,7 @@ from bandit_tui.cli.open import open_command
 from bandit_tui.cli.opening import app_options, study_from
 from bandit_tui.cli.options import Options
 from bandit_tui.support.errors import InputError, missing_extra
+from bandit_tui.tui.speeds import speed_from
 
 
 @click.command("serve")
@@ -35,6 +36,7 @@ def serve_command(host: str, port: int, public_url: str | None, visitors: int, *
         raise InputError(f"--public-url {public_url}: start it with http:// or https://.")
     # Bad input is for the host to see, and not for each visitor.
     study, _ = study_from(options)
+    speed_from(options["speed"])
     for path in (path for run in study.plan.runs for path in run.inputs if not path.is_file()):
         raise InputError(f"{path} can be read only once, but each visitor needs it. Save it as a file.")
     port = _free_port(host, port)

@@ -12,7 +12,7 @@ from bandit_tui.study.session import what_if
 from bandit_tui.support.errors import InputError
 from bandit_tui.tui.actions import GROUPS, Reply
 from bandit_tui.tui.dialogs.picker import Choice, Picker
-from bandit_tui.tui.playback import SPEEDS
+from bandit_tui.tui.speeds import SPEEDS, speed_word
 
 if TYPE_CHECKING:
     from bandit_tui.tui.screen import MainScreen
@@ -78,11 +78,10 @@ class Palette(Picker):
             yield Choice(label, label, group="Rounds", alias=place), f"go_to({t})"
 
     def _speeds(self) -> Iterator[Command]:
-        now = SPEEDS.index(self.main.playback.speed)
-        for place, speed in enumerate(SPEEDS):
-            key = f"speed {'max' if speed == SPEEDS[-1] else speed}"
-            label = f"{key:<32}{'now' * (place == now)}"
-            yield Choice(key, label, group="Rounds a second"), f"change_speed({place - now})"
+        for speed in SPEEDS:
+            key = f"speed {speed_word(speed)}"
+            label = f"{key:<32}{'now' * (speed == self.main.playback.speed)}"
+            yield Choice(key, label, group="Rounds a second"), f"set_speed({speed})"
 
     def _algorithms(self) -> Iterator[Command]:
         for name in [*self.main.study.own_algorithms, *BUILT_IN]:

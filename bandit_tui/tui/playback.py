@@ -7,29 +7,26 @@ from typing import TYPE_CHECKING
 
 from textual.worker import Worker
 
-from bandit_tui.drawing.scene import nearest
 from bandit_tui.study.session.study import Study
-from bandit_tui.support.limits import MAX_ROUNDS
 from bandit_tui.tui.pacing import CALM_RATE, TOP_RATE
+from bandit_tui.tui.speeds import DEFAULT_SPEED, SPEEDS, TOP_SPEED, neighbour
 
 if TYPE_CHECKING:
     from bandit_tui.tui.screen import MainScreen
 
-SPEEDS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000, 10**6, MAX_ROUNDS * 1000)
-DEFAULT_SPEED = 20
 # A stall, such as a suspended laptop, is not made up for.
 _MOST_CATCH_UP_SECONDS = 1.0
 
 
 class Playback:
     def __init__(self, screen: "MainScreen") -> None:
-        self._screen, self.speed = screen, DEFAULT_SPEED
+        self._screen, self.speed = screen, screen.preferences.speed
         self.playing: Worker[None] | None = None
         self._played_until = 0.0
 
     @property
     def status(self) -> str:
-        speed = "max" if self.speed == SPEEDS[-1] else f"{self.speed:,}/s"
+        speed = "max" if self.speed == TOP_SPEED else f"{self.speed:,}/s"
         return f"{'playing' if self.playing else 'paused'} {speed}"
 
     def pause(self) -> None:
@@ -72,7 +69,10 @@ class Playback:
         screen.paint()
 
     def action_change_speed(self, by: int) -> None:
-        self.speed = SPEEDS[nearest(SPEEDS.index(self.speed) + by, len(SPEEDS))]
+        self.action_set_speed(neighbour(SPEEDS, self.speed, up=by > 0))
+
+    def action_set_speed(self, speed: int) -> None:
+        self.speed = speed
         if self.playing:
             self._start(0)
         self._screen.paint()

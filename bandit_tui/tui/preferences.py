@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bandit_tui.drawing.glyphs import Charset
 from bandit_tui.drawing.palette import Theme
 from bandit_tui.tui.pacing import DEFAULT_FPS
+from bandit_tui.tui.speeds import DEFAULT_SPEED
 
 
 @dataclass(frozen=True)
@@ -17,3 +18,4 @@ class Preferences:
     auto_tour: bool = False
     precompile: bool = False
     """Whether to compile and play ahead in spare time."""
+    speed: int = DEFAULT_SPEED

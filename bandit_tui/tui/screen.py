@@ -35,6 +35,7 @@ from bandit_tui.tui.canvas import Canvas
 from bandit_tui.tui.pacing import Pacer
 from bandit_tui.tui.playback import Playback
 from bandit_tui.tui.preferences import Preferences
+from bandit_tui.tui.speeds import DEFAULT_SPEED, speed_word
 from bandit_tui.tui.tabs.experiment import Experiment
 from bandit_tui.tui.tour import AutoTour
 from bandit_tui.tui.viewer import Viewer
@@ -270,11 +271,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def action_copy_command(self) -> None:
         """On the study's thread, so that it follows the keys before it."""
-        colours = self.canvas.colours
-        theme = ["--theme", colours] * (colours != self.preferences.theme)
+        colours, speed = self.canvas.colours, self.playback.speed
+        looks = ["--theme", colours] * (colours != self.preferences.theme)
+        looks += ["--speed", speed_word(speed)] * (speed != DEFAULT_SPEED)
 
         def copy(study: Study) -> None:
-            command = command_line(study.plan, study.given, theme)
+            command = command_line(study.plan, study.given, looks)
             self.post(self.app.copy_to_clipboard, command)
             if "--mean" in command and not study.plan.view.true_means:
                 study.tell("Copied the command. It gives the true means, so press t to see it here.")

@@ -5,8 +5,12 @@ from click.testing import CliRunner
 
 from bandit_tui import Run, load_scenario
 from bandit_tui.cli import main
+from bandit_tui.cli.open import open_command
+from bandit_tui.cli.opening import study_from
 from bandit_tui.drawing.glyphs import reduced
 from bandit_tui.drawing.sheet import Sheet
+from bandit_tui.study.cursor.breakpoints import OnEvent, OnHeadline, OnPull, OnPulls
+from bandit_tui.study.cursor.events import EventKind
 from tests.tui.test_mashing import send
 
 CONSTANTS = load_scenario([1, 0.5, 0], distribution="constant", horizon=1000)
@@ -76,6 +80,23 @@ async def test_a_what_if_is_copied_saved_and_never_overwrites_unasked(opened_app
         assert "exists" in user.dialog and (tmp_path / "x.toml").read_text() == "mine"
         await user.press("enter")
         assert Run(tmp_path / "x.toml").at(101).regret == pytest.approx(11.1)
+
+
+async def test_the_copied_command_keeps_the_breakpoints_and_the_speed(opened_app):
+    async with opened_app(speed=30) as user:
+        points = OnEvent(EventKind.ELIMINATION), OnPull(1), OnPulls(4, 100), OnHeadline("regret", 12.5)
+        user.app.main.do(lambda study: study.update(breakpoints=points))
+        await user.press("+", "y")
+    flags = "--break elimination --break pull=Banner --break pulls=Pop-up:100 --break regret=12.5 --speed 50"
+    assert user.app.clipboard.endswith(flags)
+    with open_command.make_context("open", shlex.split(user.app.clipboard)[1:]) as context:
+        assert study_from(context.params)[0].plan.breakpoints == points
+
+
+@pytest.mark.parametrize("text", ["pull", "pulls=Video:0", "regrets=3", "pull=Nobody"])
+def test_a_breakpoint_that_cannot_be_read_is_refused(text):
+    result = CliRunner().invoke(main, ["snapshot", "--break", text])
+    assert result.exit_code == 2 and "--break" in result.output
 
 
 async def test_the_copied_command_draws_the_same_screen(opened_app):

@@ -77,3 +77,13 @@ async def test_a_click_on_a_choice_picks_it(opened_app):
         await user.pilot.click("OptionList", offset=(5, 2))
         await user.settle()
         assert (user.round, user.dialog) == (100, None)
+
+
+async def test_compare_offers_runs_only_where_it_lists_them(opened_app):
+    scenario = load_scenario([0.6, 0.5], horizon=10, algorithms=["se"]).changed(alternative={"2": 0.7})
+    async with opened_app(scenario) as user:
+        user.app.main.viewer.look(compare=CompareSettings(runs=3))
+        await user.press("7", "enter")
+        assert "Errors and their floors" in user.text and "→ column" not in user.text
+        await user.press("v")
+        assert "→ column" in user.text and "Enter opens run" in user.text

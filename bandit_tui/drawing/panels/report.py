@@ -5,7 +5,7 @@ from bandit_tui.core.plot import Plot
 from bandit_tui.drawing.chart import charts_of, draw_chart
 from bandit_tui.drawing.sheet import Area, next_view
 
-_LEAST_CHART_ROWS = 6
+_LEAST_CHART_WIDTH, _LEAST_CHART_ROWS = 24, 6
 
 
 def draw_table(area: Area, table: Table) -> list[list[Area]]:
@@ -58,6 +58,8 @@ def draw_plot(area: Area, plot: Plot, next_name: str = "") -> None:
     """`next_name` is what the v key would show in its place."""
     charts = charts_of(plot)
     rows = max(1, min(len(charts), area.height // _LEAST_CHART_ROWS))
+    if len(charts) % rows and area.width >= len(charts) * _LEAST_CHART_WIDTH:  # Rather than leave a hole.
+        rows = 1
     columns = -(-len(charts) // rows)
     titles = [chart.title for chart in charts]
     if len(charts) > 1 and max(map(area.measure, titles)) > area.width // columns - 4:

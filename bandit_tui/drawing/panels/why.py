@@ -74,6 +74,7 @@ def _draw_instructions(area: Area, scene: Scene) -> None:
     y = inside.paragraph(0, narrate(scene.lane).pull.replace(" (forced)", ""), "text bold")
     if not scene.snapshot.finished:
         y = inside.paragraph(y, "Select an arm with ↑ ↓ and pull it with Enter.", "accent")
-    rivals = "The algorithms play beside you, with the same luck."
-    reveal = "Press t to see the true means and everyone's regret." if scene.blind else "Press m to stop."
-    inside.paragraph(y + (inside.height > 7), f"{rivals} {reveal}", "muted")
+    y += inside.height > 7
+    reveal = "Press t to see the true means." if scene.blind else "Press m to stop."
+    both = f"The algorithms play beside you, with the same luck. {reveal}"
+    inside.paragraph(y, both if y + len(inside.wrap(both)) <= inside.height else reveal, "muted")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _METRICS = {"wrong_world": "wrong_world", "wrong_arm": "error_rate"}
 """What each kind of error is measured by, in one world."""
+_LEAST_NATS = 10
 
 
 class Errors(NamedTuple):
@@ -130,12 +131,16 @@ def floors_note(scenario: Scenario) -> str:
 def _errors_plot(kind: str, comparison: "Comparison", look: Any) -> Plot:
     """Against the divergence, so that one pair of floors serves every algorithm."""
     pairs = separations(comparison)
-    traces = [
-        Trace(one.here.algorithm, one.here.curves.kl_sum, one.error_curve(kind), colour)
-        for colour, one in enumerate(pairs)
-    ]
+    curves = [(one.here.curves.kl_sum, one.error_curve(kind)) for one in pairs]
+    reach = max(one.divergence for one in pairs) or 1.0
+    if not (look.log_x or look.log_y):  # A long tail of zeros would squeeze all the rest against the axis.
+        reach = min(reach, 1.5 * max(sums[errors > 0].max(initial=_LEAST_NATS) for sums, errors in curves))
+    traces = []
+    for colour, (one, (sums, errors)) in enumerate(zip(pairs, curves, strict=True)):
+        shown = np.searchsorted(sums, reach) + 1
+        traces.append(Trace(one.here.algorithm, sums[:shown], errors[:shown], colour))
     # Pinsker's floor falls steeply at first.
-    nats = (max(one.divergence for one in pairs) or 1.0) * np.linspace(0, 1, 201) ** 2
+    nats = reach * np.linspace(0, 1, 201) ** 2
     traces += floor_traces(nats, nats, len(pairs))
     title = f"Naming the {kind.replace('_', ' ')}: the {ERRORS_ADDED}"
     return Plot(title, "Σ E[N]·kl", ERRORS_ADDED, traces, look.log_x, look.log_y)

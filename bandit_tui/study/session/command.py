@@ -1,4 +1,4 @@
-"""A plan as the shell command that opens it. `cli/opening.py` reads what this writes."""
+"""A plan as the shell command that opens it. `cli/placing.py` reads what this writes."""
 
 import shlex
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from dataclasses import fields
 from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core.parameters import spelled
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.study.cursor.spelling import spelling_of
 from bandit_tui.study.ghost import Ghost
 from bandit_tui.study.lessons.quiz import Quiz
 from bandit_tui.study.lessons.tour import uses_given
@@ -20,6 +21,7 @@ def command_line(plan: StudyPlan, given: Sequence[Algorithm] = (), more: Sequenc
     scenario, visit = first.scenario, plan.visit
     given = given if uses_given(scenario.file.tour, given) else ()
     answer = ["--answer"] * bool(visit and visit.answered)
+    more = [*_breakpoint_flags(plan), *more]
     if visit and plan.is_at_stop:
         words = [*scenario.origin.words, *_each("-a", given), "--stop", str(visit.number + 1)]
         return shell_line(["bandit-tui", *words, *answer, *more])
@@ -35,6 +37,11 @@ def command_line(plan: StudyPlan, given: Sequence[Algorithm] = (), more: Sequenc
 
 def _each(flag: str, algorithms: Sequence[Algorithm]) -> list[str]:
     return [word for algorithm in algorithms for word in (flag, algorithm.spec)]
+
+
+def _breakpoint_flags(plan: StudyPlan) -> Iterator[str]:
+    for point in plan.breakpoints:
+        yield from ("--break", spelling_of(point, plan.runs[0].scenario))
 
 
 def _view_flags(plan: StudyPlan) -> Iterator[str]:

@@ -10,6 +10,7 @@ from bandit_tui.drawing.sheet import Area
 from bandit_tui.experiments.lab.concentration import LAB_KEYS, Lab
 from bandit_tui.study.session.study import Study
 from bandit_tui.tui.actions import Animation, Reply
+from bandit_tui.tui.speeds import neighbour
 from bandit_tui.tui.tabs.experiment import Experiment
 from bandit_tui.tui.tabs.tab import Tab
 
@@ -24,12 +25,6 @@ _HINTS = {
     "epsilon": "from μ to the tail, and the second coin",
     "delta": "an interval's chance of missing",
 }
-
-
-def _neighbour(ladder: tuple[float, ...], value: float, up: bool) -> float:
-    if up:
-        return next((rung for rung in ladder if rung > value), value)
-    return next((rung for rung in reversed(ladder) if rung < value), value)
 
 
 def _drawn(asked: Lab, _: threading.Event) -> Generator[Lab, None, None]:
@@ -91,10 +86,10 @@ class LabTab(Tab):
 
     def action_step(self, by: int) -> None:
         self.leave()
-        self._change(m=int(_neighbour(_SIZES, self.settings.m, by > 0)))
+        self._change(m=neighbour(_SIZES, self.settings.m, up=by > 0))
 
     def action_select(self, by: int) -> None:
-        self._change(epsilon=_neighbour(_EPSILONS, self.settings.epsilon, by < 0))
+        self._change(epsilon=neighbour(_EPSILONS, self.settings.epsilon, up=by < 0))
 
     def action_settings(self) -> Reply:
         from bandit_tui.tui.dialogs.form import Field, Form, Values

@@ -105,7 +105,7 @@ change_options = combined(
 )
 data_options = combined(
     click.option("--arm-column", metavar="NAME", help="Log or list: the column that names the arm."),
-    click.option("--reward-column", metavar="NAME", help="Log: the column of rewards."),
+    click.option("--reward-column", metavar="NAME", help="Log or counts: the rewards or successes."),
     click.option("--propensity-column", metavar="NAME", help="Log: the chance that each row's arm had."),
     click.option("--mean-column", metavar="NAME", help="List of arms: the column of means."),
     click.option("--trials-column", metavar="NAME", help="List of arms: the trials behind each total."),
@@ -117,6 +117,9 @@ data_options = combined(
     click.option("--header/--no-header", default=None, help="Data: whether the first row names the columns."),
     click.option("--decimal", metavar="point|comma", help="Data: the decimal mark."),
     click.option("--missing", multiple=True, metavar="VALUE", help="Data: a cell that means no reward."),
+    click.option(
+        "--where", multiple=True, metavar="COLUMN=VALUE", help="Data: keep only these rows; != drops them."
+    ),
     click.option("--minimise", flag_value=True, default=None, help="Data: the numbers are costs."),
     click.option("--encoding", metavar="NAME", help="Data: the text's encoding, such as cp1250."),
     click.option("--sheet", metavar="NAME", help="Workbook: the sheet to read."),

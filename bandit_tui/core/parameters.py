@@ -98,7 +98,7 @@ def as_flags(keys: Mapping[str, Any]) -> Iterator[str]:
             yield from (flag, ",".join(map(as_listed, value)))
         elif key == "curve":
             yield from (flag, ",".join(":".join(each_spelled([*point])) for point in value))
-        elif key == "missing":
+        elif key in ("missing", "where"):
             yield from (word for mark in each_spelled(value) for word in (flag, mark))
         elif isinstance(value, Mapping):
             yield from (flag, ",".join(as_listed(f"{name}={spelled(one)}") for name, one in value.items()))

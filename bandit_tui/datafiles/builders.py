@@ -112,7 +112,9 @@ def _numbered(rows: Rows, names: pl.Series) -> Ints:
     """The place of each row's arm among `names`."""
     require_at_most(len(names), MAX_ARMS, "arms")
     for line in rows.lines[(rows.labels == "").to_numpy()]:
-        raise InputError(f"line {line}: the arm has no name. Name it, or delete the row if it holds totals.")
+        column = rows.roles.label.name if rows.roles.label else ""
+        dropping = f", such as by --where {quoted(column + '!=')}" * bool(column)
+        raise InputError(f"line {line}: the arm has no name. Name it, or leave the row out{dropping}.")
     return rows.labels.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
 
 
@@ -134,8 +136,8 @@ def _rewards(
         # Intervals are scaled by the range's width, so it cannot be a single point.
         low, high = (least, most) if least < most else (min(0.0, least), max(0.0, most))
     if minimise:
-        rows.notes.remarks.append(f"To minimise, each reward is {low + high:.6g} less the file's number.")
-        values = np.where(values == high, low, np.maximum(low, high - (values - low)))
+        rows.notes.remarks.append("To minimise, each reward is the file's number with a minus sign.")
+        values, low, high = 0.0 - values, 0.0 - high, 0.0 - low
     elif rows.roles.may_be_costs:
         rows.notes.remarks.append("More is taken to be better. If these are costs, give --minimise.")
     return values, float(low), float(high)

@@ -81,8 +81,12 @@ def _fitting(columns: list[Column], reading: Reading) -> list[Roles]:
     names = [arm] if arm else _names(rest)
     if mean:
         return [Roles("means", next(iter(names), None), [mean])]
+    if reward and trials:
+        return _by_arm("trials", names, [reward, trials])
     if reward:
-        return _by_arm("trials", names, [reward, trials]) if trials else _logs(names, rest, [reward])
+        maybe_trials = [] if arm or reward.in_unit else named(rest, words.TRIALS)
+        counts = [roles for each in maybe_trials for roles in _by_arm("trials", names, [reward, each])]
+        return counts + _logs(names, rest, [reward])
     return _unasked(columns, rest, names, Roles("table", rounds, _table_arms(rest)), reading)
 
 
@@ -193,8 +197,10 @@ def _counts(numbers: list[Column], means: list[Column], names: list[Column]) -> 
     """Successes and trials overrule the rate beside them, which may be rounded, stale or a percentage."""
     # A 'click' of 0 or 1 is a log's reward, but beside names 'Click' may head counts too.
     singular = [each for each in numbers if names and each.key + "s" in words.SUCCESSES and not each.in_unit]
-    successes, repeats = named(numbers, words.SUCCESSES) or singular, bool(names) and names[0].repeats
-    called = list(product(successes, named(numbers, words.TRIALS)))
+    successes = named(numbers, words.SUCCESSES) or singular or named(numbers, words.MAYBE_SUCCESSES)
+    repeats, called = bool(names) and names[0].repeats, list(product(successes, named(numbers, words.TRIALS)))
+    if called:
+        called += product(named(numbers, {"conversions"}), named(numbers, {"clicks"}))
     called = [pair for pair in called if pair[0].values.sum() <= pair[1].values.sum()] or called
     proven = _bare_pairs(numbers) if names and not repeats else []
     proven = proven or _pairs_giving_a_rate(called, numbers, means)

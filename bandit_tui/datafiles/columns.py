@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 
@@ -47,6 +47,11 @@ class Column:
     def has_word(self, among: frozenset[str]) -> bool:
         return not among.isdisjoint(self.key.split("_"))
 
+    def crosses(self, other: "Column") -> bool:
+        """Whether neither column is the other's groups, cut finer."""
+        pairs = set(zip(self.sample, other.sample, strict=True))
+        return len(pairs) > max(len(set(self.sample)), len(set(other.sample)))
+
     def cell(self, cells: list[str]) -> str:
         return cells[self.position] if self.position < len(cells) else ""
 
@@ -56,7 +61,7 @@ class Column:
         return self.name if is_clear and self.name.isprintable() else str(self.position + 1)
 
 
-def named(columns: Iterable[Column], keys: frozenset[str]) -> list[Column]:
+def named(columns: Iterable[Column], keys: Container[str]) -> list[Column]:
     return [column for column in columns if column.key in keys]
 
 

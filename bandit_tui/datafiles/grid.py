@@ -11,12 +11,13 @@ import polars as pl
 from bandit_tui.core.arrays import Bools
 from bandit_tui.datafiles.cells import Row, split
 from bandit_tui.datafiles.columns import Column
+from bandit_tui.datafiles.conditions import Conditions
 from bandit_tui.datafiles.layout import find_layout
 from bandit_tui.datafiles.notation import Kind, Notation
 from bandit_tui.datafiles.roles import Roles
 from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.shapes import Reading
-from bandit_tui.datafiles.vocabulary import PROSE, SUMMARIES, TOTALS, TRIALS, key
+from bandit_tui.datafiles.vocabulary import GROUPS, PROSE, SUMMARIES, TOTALS, TRIALS, key
 from bandit_tui.datafiles.wording import Notes, quoted
 from bandit_tui.support.cancel import check
 from bandit_tui.support.errors import InputError, located
@@ -45,18 +46,14 @@ class Grid:
         sample = [row.cells for row in data if not self._why_aside(row, may_be_arm=False)] or [[""]]
         cells = list(zip_longest(names, *sample, fillvalue=""))[: len(names)]
         self.columns = [Column(at, name, rest, reading.missing) for at, (name, *rest) in enumerate(cells)]
+        self._conditions = Conditions(reading.where, self.columns)
+        self.unwanted_lines: list[int] = []
+        """Those that `read` has found not to meet the conditions."""
 
     def read(self, roles: Roles) -> Rows:
         """Every row, once."""
         (form, label, numbers, propensity, time), counts = roles, roles.form in ("trials", "failures")
-        used = {*numbers, label if form != "table" else None, propensity, time}
-        unused = [each.label for each in self.columns if each not in used and (each.name or any(each.sample))]
-        self._notes.set_aside("column", unused, "")
-        trials = [each.label for each in self.columns if each not in used and each.has_word(TRIALS)]
-        if trials and form == "log" and not numbers[0].in_unit:
-            self._notes.remarks.append(
-                f"Each row is one pull. If {trials[0]} counts pulls, give --trials-column."
-            )
+        self._note_unused(roles)
         sample = [cell for column in numbers for cell in column.sample]
         notation = Notation(self._reading, self._separator, sample, counts=counts)
         texts = {each for each in self.columns if not (each.is_numeric and each.position)} - {*numbers}
@@ -67,6 +64,7 @@ class Grid:
             check()
             columns = block.cells.get_columns()
             columns += [columns[0].clear(len(block.lines))] * (self._width - len(columns))
+            self.unwanted_lines += block.lines[~self._conditions.met_in(columns)].tolist()
             chosen = pl.concat([columns[each.position] for each in numbers])
             found, kept = notation.values(chosen).reshape(len(numbers), -1).T, block.lines >= self._start
             if counts:  # Reports leave a count of no clicks blank.
@@ -86,6 +84,7 @@ class Grid:
             for column, cells in as_text:
                 if column:
                     cells.append(columns[column.position].fill_null("").str.strip_chars().filter(kept))
+        self._conditions.require_all_seen()
         self._notes.remarks += ["Numbers were read with a decimal comma."] * (notation.mark == ",")
         if not lines:
             raise InputError("every row was set aside as totals or notes. Add the rewards.")
@@ -95,6 +94,22 @@ class Grid:
             notation = Notation(self._reading, self._separator, propensity.sample, counts=False)
             chances = pl.Series(notation.values(chances))
         return Rows(roles, self._notes, np.frombuffer(lines, np.int64), table, labels, chances, times)
+
+    def _note_unused(self, roles: Roles) -> None:
+        """With a word on those that may change what the rows mean."""
+        form, label, numbers, propensity, time = roles
+        used = {*numbers, label if form != "table" else None, propensity, time, *self._conditions.columns}
+        unused = [each for each in self.columns if each not in used and (each.name or any(each.sample))]
+        self._notes.set_aside("column", [each.label for each in unused], "")
+        remarks = self._notes.remarks
+        if form == "log" and not numbers[0].in_unit:
+            for each in [each for each in unused if each.has_word(TRIALS)][:1]:
+                remarks.append(f"Each row is one pull. If {each.label} counts pulls, give --trials-column.")
+        if label and form == "trials":
+            for each in [each for each in unused if each.key in GROUPS and each.crosses(label)][:1]:
+                remarks.append(
+                    f"An arm ran under more than one {each.label}. To compare within one, give --where."
+                )
 
     def _are_odd(self, columns: list[pl.Series], texts: set[Column]) -> Bools:
         """The few rows that need a look of their own: all but empty, too long, or perhaps totals."""
@@ -120,9 +135,8 @@ class Grid:
         if is_alone and row.kinds[0] is Kind.TEXT and (is_set_off or PROSE.match(text)):
             return "notes"
         is_total = key(row.cells[0]) in SUMMARIES and not may_be_arm
-        return (
-            "totals" if is_total or any(map(_TOTAL.match, row.cells[:2] + row.cells[self._width :])) else ""
-        )
+        captions = *row.cells[:2], next(filter(None, row.cells)), *row.cells[self._width :]
+        return "totals" if is_total or any(map(_TOTAL.match, captions)) else ""
 
     def _check(self, row: Row, numbers: list[Column], notation: Notation) -> None:
         if row.line - 1 in self._gaps and len(row.cells) > 1 and set(row.kinds) == {Kind.TEXT}:

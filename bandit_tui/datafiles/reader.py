@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+import numpy as np
+
 from bandit_tui.datafiles.builders import build
 from bandit_tui.datafiles.candidates import choose
 from bandit_tui.datafiles.frames import GivenFrame
@@ -51,7 +53,12 @@ def read_data(path: Path | GivenFrame, reading: Reading) -> RewardTable | Reward
         grid = Grid(text, separator, reading, notes)
         roles = choose(grid.columns, reading)
         rows = grid.read(path.without_index(roles) if isinstance(path, GivenFrame) else roles)
-        return build(rows.without(find_totals(rows), "totals"), reading)
+        # Totals add up all the rows, so they are found first.
+        rows = rows.without(find_totals(rows), "totals")
+        rows = rows.without(np.isin(rows.lines, grid.unwanted_lines), "by --where")
+        if reading.where and not len(rows.lines):
+            raise InputError("no row meets every --where. Leave one out.")
+        return build(rows, reading)
 
 
 def read_frame(frame: GivenFrame, reading: Reading) -> RewardTable | RewardLog | ArmList:

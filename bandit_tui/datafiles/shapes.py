@@ -33,6 +33,8 @@ class Reading:
     encoding: str | None = None
     propensity_column: str | None = None
     """In a log, the chance with which each row's arm was chosen. None finds it by name, and '' wants none."""
+    where: tuple[str, ...] = ()
+    """Conditions such as 'Campaign=Spring', which the rows that are kept meet."""
 
     def given(self) -> dict[str, Any]:
         """The keys that are not at their default."""

@@ -26,7 +26,8 @@ MAYBE_TIMES = _words("t time step trial period episode epoch hour day week month
 INDEXES = TIMES | IDENTIFIERS | MAYBE_TIMES | _words("i n no nr number obs user visit visitor customer")
 ARMS = _words("""arm arms arm_id arm_index arm_name chosen_arm action action_id variant variant_id variation
     item_id ad_id article_id product_id choice group version""")
-NAMES = ARMS | _words("name label title caption ad item option campaign treatment machine bandit")
+GROUPS = _words("campaign campaign_name ad_group ad_set ad_set_name experiment")
+NAMES = ARMS | GROUPS | _words("name label title caption ad keyword item option treatment machine bandit")
 REWARDS = _words("reward click clicked converted conversion outcome payoff success won sold")
 MEANS = _words("""mean means mu μ true_mean mean_reward expected_reward expected_value probability
     probabilities prob success_probability win_probability""")
@@ -35,7 +36,8 @@ PROPENSITIES = _words("""propensity propensities propensity_score pscore p_score
     action_probability logging_prob logging_probability assignment_probability selection_probability""")
 COSTS = _words("cost costs loss latency latencies error errors")
 SPREADS = _words("sd std stdev sigma σ var variance stderr")
-SUCCESSES = _words("successes success clicks conversions wins hits")
+SUCCESSES = _words("successes success clicks link_clicks interactions conversions wins hits")
+MAYBE_SUCCESSES = _words("results purchases installs leads orders signups")
 TRIALS = _words("""trials impressions impression impr visitors visits views sessions pulls plays attempts
     users n total count""")
 FAILURES = _words("failures failure losses misses")

@@ -51,6 +51,23 @@ class Evidence:
         return np.minimum([coin_tosses(*arm, self.dispersion) for arm in arms], _MOST_TOSSES)
 
     @cached_property
+    def reach(self) -> tuple[float, float]:
+        from bandit_tui.theory.rates import reach_of
+
+        return (
+            reach_of(self.scaled(self.data.history.rewards)) if isinstance(self.data, RewardLog) else (0, 1)
+        )
+
+    @property
+    def intervals(self) -> Floats:
+        """The lower ends of the means' 95% intervals, and the upper ones."""
+        from bandit_tui.theory.rates import effective_rows, mean_interval
+
+        data = self.data
+        rows = np.array([*map(effective_rows, data.weights)]) if isinstance(data, RewardLog) else self.rows
+        return self.low + self.width * mean_interval(self.rates, rows, self.tosses, self.reach)
+
+    @cached_property
     def compared(self) -> tuple[Floats, Floats]:
         """The rates and tosses that the arms are compared by.
 

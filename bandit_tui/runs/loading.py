@@ -59,6 +59,10 @@ def load_scenario(
             "--world replaces the arms of a .toml file or a lesson. Name one, or give the world alone."
         )
     if isinstance(source, Scenario):
+        for key in sorted(keys.keys() - CHANGE_KEYS):
+            raise InputError(
+                f"the scenario is already open, so '{key}' cannot be set. Give it to load_scenario."
+            )
         return source.undealt.changed(**keys)
     changes: dict[str, Any] = {key: keys.pop(key) for key in CHANGE_KEYS if key in keys}
     if world is not None or names_a_world(source):
@@ -110,7 +114,7 @@ def _from_frame(source: object, keys: Mapping[str, Any], changes: Mapping[str, A
 
 def reading_of(file: ScenarioFile, is_written: bool = False) -> Reading:
     given = {key: getattr(file, key) for key in READING_KEYS}
-    given["missing"] = tuple(each_spelled(given["missing"]))
+    given |= {key: each_spelled(given[key]) for key in ("missing", "where")}
     # A scenario file's keys are settled, so there no 'minimise' means to maximise.
     given["minimise"] = given["minimise"] or (False if is_written else None)
     return Reading(**given)

@@ -84,5 +84,10 @@ class FileWithData(ScenarioFile, frozen=True):
     minimise: bool = False
     encoding: str | None = None
     propensity_column: str | None = None
+    where: tuple[str, ...] | str = ()
     plausible: bool | None = None
     """Whether each run draws rates that a log or counts cannot rule out. None leaves it to the command."""
+
+    def reward_range(self) -> tuple[float, float] | None:
+        """`range` is that of the file's numbers, which may be costs."""
+        return (0.0 - self.range[1], 0.0 - self.range[0]) if self.range and self.minimise else self.range

@@ -40,11 +40,38 @@ def coin_tosses(rewards: Floats, weights: Floats, shared_dispersion: float) -> f
     return float(min(by_rows, mean * (1 - mean) / variance) if variance > 1e-30 else by_rows)
 
 
-def exact_interval(rates: Floats, tosses: Floats) -> tuple[Floats, Floats]:
-    """Clopper and Pearson's, which covers even where successes are rare."""
-    wins, losses, tail = rates * tosses, (1 - rates) * tosses, (1 - CONFIDENCE) / 2
-    low, high = betaincinv(wins, losses + 1, tail), betaincinv(wins + 1, losses, 1 - tail)
-    return np.where(wins > 0, low, 0.0), np.where(losses > 0, high, 1.0)
+def reach_of(rewards: Floats) -> tuple[float, float]:
+    """How low and how high the next reward may be, were it unlike any so far.
+
+    An extreme that was seen only once is no limit: one twice as far from the mean may yet come.
+    """
+    if np.isin(rewards, (0, 1)).all() or not np.ptp(rewards):
+        return 0.0, 1.0
+    ends = rewards.min(), rewards.max()
+    least, most = (end if np.sum(rewards == end) > 1 else 2 * end - rewards.mean() for end in ends)
+    # A range that is wider than the rewards does not come from them, and so is known to hold.
+    return float(max(0, least) if ends[0] > 0 else least), float(min(1, most) if ends[1] < 1 else most)
+
+
+def mean_interval(means: Floats, rows: Floats, tosses: Floats, reach: tuple[float, float]) -> Floats:
+    """Each end allows for one more row, as far out as `reach`. For coins that is Clopper and Pearson's.
+
+    It is Gaffke's bound, with a Beta law of the same two moments for the mean under Dirichlet weights.
+    """
+    least, width, rows = reach[0], reach[1] - reach[0], np.minimum(rows, tosses)
+    variances = rows * means * (1 - means) / tosses / width**2
+    shares = np.clip((means - least) / width, 0, 1)
+    ends = np.array([1 - _upper_end(1 - shares, variances, rows), _upper_end(shares, variances, rows)])
+    return np.clip(least + width * ends, 0, 1)
+
+
+def _upper_end(means: Floats, variances: Floats, rows: Floats) -> Floats:
+    """For rows from 0 to 1, and one more at 1."""
+    lack = rows * (1 - means) / (rows + 1)
+    spread = (rows * variances + lack * (1 - means)) / ((rows + 1) * (rows + 2))
+    with np.errstate(invalid="ignore"):
+        size = np.maximum(lack * (1 - lack) / spread - 1, rows + 1)
+    return np.where(means < 1, betaincinv((1 - lack) * size, lack * size, (1 + CONFIDENCE) / 2), 1.0)
 
 
 def _pearson(wins: Floats, tosses: Floats) -> Floats:

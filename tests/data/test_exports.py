@@ -107,12 +107,12 @@ def test_a_code_for_no_reward_is_suggested_and_then_honoured(read, refusal):
     )
 
 
-def test_costs_are_turned_round_within_their_range(read):
+def test_costs_keep_their_size_as_negative_rewards(read):
     table = read("A,B\n2,10\n4,\n", minimise=True)
-    np.testing.assert_array_equal(table.cells, [[10, 2], [8, np.nan]])
-    assert (table.low, table.high) == (2, 10) and "12 less the file's number" in table.report
-    assert read("0.25\n0.5\n", minimise=True).means == (0.75, 0.5)
-    assert read("A,B\n0.1,0.7\n", minimise=True, range=(0.1, 0.7)).cells.tolist() == [[0.7, 0.1]]
+    np.testing.assert_array_equal(table.cells, [[-2, -10], [-4, np.nan]])
+    assert (table.low, table.high) == (-10, -2) and "with a minus sign" in table.report
+    assert read("0.25\n0.5\n", minimise=True).means == (-0.25, -0.5)
+    assert read("A,B\n0.1,0.7\n", minimise=True, range=(0.1, 0.7)).cells.tolist() == [[-0.1, -0.7]]
 
 
 def test_a_given_range_sets_the_scale(tmp_path):
@@ -139,7 +139,7 @@ def test_costs_are_never_maximised_unasked(tmp_path, text):
     with pytest.raises(AmbiguousData, match=r"less is better: .* --minimise\n.*more is better") as caught:
         read_data(path, Reading())
     runs = [Run(load_scenario(path, **each.given())) for each in caught.value.candidates]
-    assert [run.true_means.tolist() for run in runs] == [[0.75, 0.25], [0.25, 0.75]]
+    assert [run.true_means.tolist() for run in runs] == [[-0.25, -0.75], [0.25, 0.75]]
 
 
 def test_a_scenario_file_maximises_costs_and_says_so(tmp_path):
@@ -167,3 +167,57 @@ def test_daily_counts_are_advised_before_a_log_and_failures_are_no_trials(read, 
     assert "a list of counts" in refusal(text).splitlines()[1]
     assert "--trials-column" in read(text, arm_column="ad", reward_column="2").report
     assert "--trials-column" not in refusal(lines("variant,False,True|A,190,10|B,98,2"), header=True)
+
+
+AD_GROUPS = lines(
+    "Status,Ad group,Campaign,Impr.,Clicks,Conversions|on,Old,Shoes,900,90,9|on,Old,Hats,1000,20,1"
+    "|on,New,Hats,500,15,3|off,New,Shoes,100,12,2|,,All ads,2500,137,15"
+)
+CLICKS = {"arm_column": "Ad group", "reward_column": "Clicks", "trials_column": "Impr."}
+
+
+def test_an_ad_export_offers_each_level_and_each_rate(refusal):
+    offered = refusal(AD_GROUPS)
+    assert "--arm-column 'Ad group' --reward-column Conversions --trials-column Clicks" in offered
+    assert "--arm-column Campaign --reward-column Clicks --trials-column Impr." in offered
+    assert "--trials-column Impr." in refusal(AD_GROUPS, reward_column="Clicks").splitlines()[1]
+
+
+def test_a_total_is_found_by_its_label_in_any_column(read):
+    text = lines("status,ad,match,views,clicks|on,Tea,exact,40,4|on,Jam,broad,60,3|,,Total: Account,700,50")
+    assert read(text).means == (0.1, 0.05)
+
+
+@pytest.mark.parametrize(
+    ("where", "means"),
+    [
+        (("campaign = HATS",), (0.02, 0.03)),
+        (("Campaign=Hats", "Campaign=Shoes"), (110 / 1900, 27 / 600)),
+        (("Status!=off",), (110 / 1900, 0.03)),
+        (("Status=on", "Campaign!=Shoes"), (0.02, 0.03)),
+    ],
+)
+def test_where_keeps_rows_once_the_totals_are_found(read, where, means):
+    assert read(AD_GROUPS, **CLICKS, where=where).means == means
+
+
+def test_adding_up_across_campaigns_is_pointed_out(read):
+    assert "more than one 'Campaign'" in read(AD_GROUPS, **CLICKS).report
+    assert "more than one" not in read(AD_GROUPS, **CLICKS, where=("Campaign=Hats",)).report
+
+
+@pytest.mark.parametrize(
+    ("where", "words"),
+    [
+        (("Campaign",), "COLUMN=VALUE"),
+        (("Campaign!=Hat",), "no row has 'hat' in column 'Campaign'"),
+        (("Campaign=Hats", "Status=off"), "no row meets every"),
+    ],
+)
+def test_a_condition_that_cannot_be_meant_is_refused(refusal, where, words):
+    assert words in refusal(AD_GROUPS, **CLICKS, where=where)
+
+
+def test_the_printed_command_keeps_the_conditions(tmp_path):
+    (path := tmp_path / "ads.csv").write_text(AD_GROUPS)
+    assert "--where Campaign=Hats" in Run(load_scenario(path, **CLICKS, where="Campaign=Hats")).command()

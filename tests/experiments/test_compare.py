@@ -128,3 +128,11 @@ def test_moments_do_not_depend_on_how_rows_arrive(columns):
 def test_values_on_a_lattice_fill_their_bins_evenly():
     values = np.tile(np.cumsum(np.full(102, 0.1)), 20)
     assert set(np.histogram(values, histogram_edges(values))[0]) == {60}
+
+
+def test_keywords_are_for_the_scenario_and_none_is_ignored():
+    assert compare([0.2, 0.8], "uniform", runs=1, horizon=7).scenario.horizon == 7
+    with pytest.raises(InputError, match="runz"):
+        compare([0.2, 0.8], "uniform", runz=1)
+    with pytest.raises(InputError, match="already open, so 'sd'"):
+        compare(load_scenario([0.2, 0.8]), "uniform", sd=1)

@@ -160,6 +160,15 @@ class TestWithoutCompiling:
         assert drawn.results[0].q95.low > logged.results[0].q95.high
         assert f"40 visitors, {40 / drawn.results[0].median.value:.0%} of what" in drawn.verdict
 
+    def test_graded_rewards_are_tested_by_their_variance_and_not_their_range(self):
+        noise = np.tile([-1.0, -1, 1, 1], 2000)
+        log = {"arm": [*"AB"] * 4000, "reward": 5 + noise + np.tile([0, 0.5], 4000)}
+        keys = {"arm_column": "arm", "reward_column": "reward", "range": (0, 1000), "epsilon": 0}
+        duration = briefly(log, **keys, plausible=False, runs=30, horizon=10**4)
+        # Half an sd apart, Z is about t/32, which passes (17/16)·ln(160t) at t = 375.
+        assert duration.results[0].median.low < 375 < duration.results[0].median.high < 600
+        assert duration.fixed_test[0.8] == 2 * 63 and duration.data.is_best
+
     def test_stopping_keeps_the_finished_runs(self):
         cancel = threading.Event()
         for duration in estimating([0.1, 0.9], runs=10**5, jobs=1, cancel=cancel):  # noqa: B007

@@ -10,6 +10,8 @@ from scipy import stats
 
 from bandit_tui import InputError, Run, compare, evaluate, load_scenario, sweep
 from bandit_tui.cli import main
+from bandit_tui.datafiles.shapes import LogHistory, RewardLog
+from bandit_tui.problems.evidence import Evidence
 from bandit_tui.runs.previewing import Request
 from bandit_tui.runs.saving import save_scenario
 from bandit_tui.theory.pooling import chances_of_best, populations
@@ -383,3 +385,56 @@ def test_replay_does_not_pick_rows_by_the_numbers_that_made_the_log(write):
     arms = drawn([0, 0], 4000, seed=1, chances=[0.9, 0.1])["arm"]
     [result] = evaluate(write(arm=arms, reward=rewards), ["uniform"], **LOG).results
     assert result.estimates["replay"].value == pytest.approx(0.1, abs=0.05)
+
+
+def test_costs_are_the_files_own_numbers_in_every_estimate_and_total(write):
+    costs = np.append(np.random.default_rng(0).exponential(5, 399), 1e4)
+    path = write(arm=drawn([0, 0], 400)["arm"], reward=costs)
+    plain, least = (evaluate(path, ["uniform", "etc:m=999"], **LOG, minimise=one) for one in (False, True))
+    assert np.array([arm[2:5] for arm in least.arms]) == pytest.approx(
+        np.array([arm[2:5] for arm in plain.arms])
+    )
+    # Neither rule heeds the rewards, so each spends what it would have earned.
+    for spent, earned in zip(least.results, plain.results, strict=True):
+        assert spent.estimates["ips"].value == pytest.approx(earned.estimates["ips"].value)
+    counts = write(route="ab", cost=[2e9, 6e9], trials=[1e9] * 2)
+    keys = {"reward_column": "cost", "trials_column": "trials", "minimise": True, "range": (0, 10)}
+    comparison = compare(
+        counts, "uniform", **keys, horizon=10, forced=[f"{t}:a" for t in range(1, 11)], runs=3
+    )
+    assert comparison.gains[0].q50 == pytest.approx(0.5, abs=0.001)
+    assert rates(load_scenario(counts, **keys)) == {"a": -2, "b": -6}
+
+
+@pytest.mark.parametrize(
+    ("draw", "mean"),
+    [
+        (lambda rng: (rng.random(600) < 0.03) * rng.lognormal(0, 1.5, 600), 0.03 * np.exp(1.125)),
+        (lambda rng: -rng.pareto(1.5, 600), -2),
+    ],
+    ids=["revenue", "delays"],
+)
+def test_intervals_cover_the_mean_of_heavy_tailed_rewards(draw, mean):
+    generator, covered = np.random.default_rng(0), 0
+    for _ in range(300):
+        rewards = draw(generator)
+        history = LogHistory(np.arange(600) // 300, rewards, np.full(600, 0.5))
+        by_arm = np.split(rewards, 2), np.full((2, 300), 2.0)
+        log = RewardLog(("a", "b"), rewards.min(), rewards.max(), "", *by_arm, history)
+        low, high = Evidence(log).intervals[:, 0]
+        covered += low <= mean <= high
+    assert covered >= stats.binom.ppf(0.01, 300, 0.95)
+
+
+def test_light_tailed_rewards_get_about_the_usual_interval(write):
+    rewards = np.random.default_rng(0).normal(50, 10, 4000)
+    [arm, _] = evaluate(write(arm="ab" * 2000, reward=rewards), ["uniform"], **LOG).arms
+    assert arm[3:5] == pytest.approx(tuple(stats.ttest_1samp(rewards[::2], 0).confidence_interval()), abs=0.06)
+
+
+def test_two_arms_get_their_difference(write):
+    result = evaluate(write(ad="ab", clicks=[4000, 5000], impressions=[10**5] * 2))
+    margin = 1.96 * np.sqrt((0.04 * 0.96 + 0.05 * 0.95) / 10**5)
+    assert result.difference == pytest.approx((0.01, 0.01 - margin, 0.01 + margin), abs=2e-5)
+    assert "b is 0.01000 above a" in result._repr_html_()
+    assert evaluate(write(ad="abc", clicks=[1, 2, 4], impressions=[9] * 3)).difference is None

@@ -1,7 +1,6 @@
 """Plots as matplotlib figures. Get one from `figure_of`, which imports this only if it can."""
 
 import io
-import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -104,17 +103,24 @@ def _draw(axes: Axes, plot: Plot) -> None:
     axes.set_xlim(axes.get_xlim())
     handles |= {trace: _draw_trace(axes, trace, log_y) for trace in plot.traces if not trace.sets_limits}
     if plot.x_names:
-        width = max(7, min(20, 70 // len(plot.x_names)))
-        names = (textwrap.wrap(name, width, max_lines=2, placeholder="…") for name in plot.x_names)
-        axes.set_xticks(range(len(plot.x_names)), ["\n".join(_short(x, width) for x in one) for one in names])
+        _name_places(axes, plot.x_names)
     named = [trace for trace in plot.traces if trace.label]
     labels = [_short(trace.label, 60) for trace in named]
-    # Below the plot, where it hides nothing.
+    # Where it hides nothing.
     place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.15)}
-    columns = max(1, min(5, 84 // (7 + max(map(len, labels), default=0))))
+    if plot.x_names:
+        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    columns = 1 if plot.x_names else max(1, min(5, 84 // (7 + max(map(len, labels), default=0))))
     axes.legend(
         [handles[trace] for trace in named], labels, ncols=columns, frameon=False, fontsize="small", **place
     )
+
+
+def _name_places(axes: Axes, names: Sequence[str]) -> None:
+    """Ads' names are long and often begin alike, so they slant where they would have to be cut."""
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor", "fontsize": "small"}
+    fit = max(map(len, names)) * len(names) <= 48
+    axes.set_xticks(range(len(names)), [_short(name, 40) for name in names], **({} if fit else slant))
 
 
 def _draw_trace(axes: Axes, trace: Trace, log_y: bool) -> Artist:

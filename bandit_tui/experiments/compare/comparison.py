@@ -3,13 +3,13 @@
 import math
 import threading
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict, TypeVar, Unpack
+from typing import Any, NamedTuple, TypedDict, TypeVar, cast
 
 import numpy as np
 
@@ -51,6 +51,13 @@ class Execution(TypedDict, total=False):
     cluster: str | None
     csv: Path | str | None
     cancel: threading.Event | None
+
+
+def opened_with(scenario: ScenarioLike, keys: Mapping[str, Any]) -> tuple[Scenario, Execution]:
+    """The keywords that are not about the runs are for `load_scenario`."""
+    execution = {key: value for key, value in keys.items() if key in Execution.__optional_keys__}
+    rest = {key: value for key, value in keys.items() if key not in execution}
+    return load_scenario(scenario, **rest), cast(Execution, execution)
 
 
 class Difference(NamedTuple):
@@ -250,10 +257,10 @@ def last_of(growing: Generator[Growing, None, None]) -> Growing:
 
 
 def comparing(
-    scenario: ScenarioLike, algorithms: Algorithms = (), **execution: Unpack[Execution]
+    scenario: ScenarioLike, algorithms: Algorithms = (), **keys: Any
 ) -> Generator[Comparison, None, None]:
     """`compare`, giving the result so far whenever more runs finish. Close it, or set `cancel`, to stop."""
-    scenario = load_scenario(scenario)
+    scenario, execution = opened_with(scenario, keys)
     players, rounds = algorithms_in(algorithms, scenario.algorithms), sample_rounds(scenario.horizon)
     planned = Comparison.planned(scenario, players, rounds, execution)
     labels = [{"algorithm": result.algorithm} for result in planned.results]
@@ -265,8 +272,9 @@ def comparing(
     return (replace(here[0], alternative=there) for there, *here in growing if here)
 
 
-def compare(
-    scenario: ScenarioLike, algorithms: Algorithms = (), **execution: Unpack[Execution]
-) -> Comparison:
-    """Play runs 0 to `runs` − 1 of each algorithm, by default the scenario's own. See docs/experiments.md."""
-    return last_of(comparing(scenario, algorithms, **execution))
+def compare(scenario: ScenarioLike, algorithms: Algorithms = (), **keys: Any) -> Comparison:
+    """Play runs 0 to `runs` − 1 of each algorithm, by default the scenario's own. See docs/experiments.md.
+
+    `keys` are `runs`, `realised`, `jobs`, `cluster`, `csv`, `cancel` and those of `load_scenario`.
+    """
+    return last_of(comparing(scenario, algorithms, **keys))

@@ -17,7 +17,7 @@ class Gain(NamedTuple):
 
     algorithm: str
     relative: bool
-    """Whether it is a share of what an even split earns. If that has no meaning, it is a total."""
+    """Whether it is a share of what an even split earns or costs. If that has no meaning, it is a total."""
     q05: float
     q50: float
     q95: float
@@ -41,10 +41,10 @@ def gains_of(results: Sequence[Result]) -> list[Gain]:
     metrics, evidence = {metric.key: metric for metric in scenario.metrics}, _drawn_from(scenario)
     if not evidence or evidence.unfair or "gain" not in metrics:
         return []
-    relative, gains = evidence.low >= 0 and not getattr(scenario.file, "minimise", False), []
+    relative, gains = evidence.low >= 0 or evidence.low + evidence.width <= 0, []
     for result in results:
         extra, even = (metrics[key].of(result.kept_finals) for key in ("gain", "even_reward"))
-        quantiles = np.quantile(extra / np.maximum(even, 1e-300) if relative else extra, QUANTILES)
+        quantiles = np.quantile(extra / np.maximum(np.abs(even), 1e-300) if relative else extra, QUANTILES)
         gains.append(Gain(result.algorithm, relative, *quantiles.tolist()))
     return gains
 

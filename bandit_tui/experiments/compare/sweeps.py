@@ -3,24 +3,19 @@
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
 from bandit_tui.core.display.table import Columns
 from bandit_tui.core.parameters import Value, spelled
 from bandit_tui.experiments.arguments import Algorithms, algorithms_in
-from bandit_tui.experiments.compare.comparison import (
-    Comparison,
-    Execution,
-    fill,
-    last_of,
-)
+from bandit_tui.experiments.compare.comparison import Comparison, fill, last_of, opened_with
 from bandit_tui.experiments.compare.displayed import DisplayedRuns
 from bandit_tui.experiments.compare.result import Result
 from bandit_tui.experiments.compare.sweep_keys import SIZES, Key, key_named
 from bandit_tui.experiments.compare.sweep_values import MAX_VALUES, values_from
-from bandit_tui.runs.loading import ScenarioLike, load_scenario
+from bandit_tui.runs.loading import ScenarioLike
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.limits import require_at_most
@@ -129,10 +124,10 @@ def sweeping(
     over: str,
     values: str | Iterable[Value],
     algorithms: Algorithms = (),
-    **execution: Unpack[Execution],
+    **keys: Any,
 ) -> Generator[Sweep, None, None]:
     """`sweep`, giving the sweep so far each time more runs finish. Close it, or set `cancel`, to stop."""
-    scenario = load_scenario(scenario)
+    scenario, execution = opened_with(scenario, keys)
     key = key_named(over, scenario, algorithms_in(algorithms, scenario.algorithms))
     names = tuple(algorithm.spec for algorithm in key.algorithms)
     if twice := next((name for name in names if names.count(name) > 1), None):
@@ -153,7 +148,7 @@ def sweep(
     over: str,
     values: str | Iterable[Value],
     algorithms: Algorithms = (),
-    **execution: Unpack[Execution],
+    **keys: Any,
 ) -> Sweep:
     """Compare at each value of a key, such as "horizon", "arms" or a parameter. See docs/experiments.md."""
-    return last_of(sweeping(scenario, over, values, algorithms, **execution))
+    return last_of(sweeping(scenario, over, values, algorithms, **keys))

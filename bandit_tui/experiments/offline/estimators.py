@@ -1,5 +1,6 @@
 """Each arm's rate, and a learner's reward per round in four ways, all with their intervals."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.experiments.offline.replay import Replayed
 from bandit_tui.problems.evidence import Evidence
 from bandit_tui.theory.pooling import chances_of_best
-from bandit_tui.theory.rates import effective_rows, exact_interval
+from bandit_tui.theory.rates import effective_rows, mean_interval
 from bandit_tui.theory.tails import Z_95
 
 
@@ -20,6 +21,9 @@ class ArmRate(NamedTuple):
     high: float
     chance_best: float | None
     """None where the arms cannot be compared."""
+
+    def as_cost(self) -> "ArmRate":
+        return ArmRate(self.name, self.rows, *_as_cost(self.mean, self.low, self.high), self.chance_best)
 
 
 class Estimate(NamedTuple):
@@ -38,14 +42,28 @@ class OnTheLog(NamedTuple):
     estimates: dict[str, Estimate]
     """Under "replay", "ips", "snips" and "dr". Empty if it matched no row."""
 
+    def as_cost(self) -> "OnTheLog":
+        return self._replace(estimates={key: _as_cost(*one) for key, one in self.estimates.items()})
+
+
+def _as_cost(reward: float, low: float, high: float) -> Estimate:
+    return Estimate(0.0 - reward, 0.0 - high, 0.0 - low)
+
 
 def arm_rates(names: tuple[str, ...], evidence: Evidence) -> tuple[ArmRate, ...]:
-    ends = evidence.low + evidence.width * np.array(exact_interval(evidence.rates, evidence.tosses))
     chances = [None] * len(names)
     if not evidence.unfair:
         chances = chances_of_best(*evidence.record, evidence.populations).tolist()
     rows = map(round, evidence.rows.tolist())
-    return tuple(map(ArmRate, names, rows, evidence.means.tolist(), *ends.tolist(), chances))
+    return tuple(map(ArmRate, names, rows, evidence.means.tolist(), *evidence.intervals.tolist(), chances))
+
+
+def difference_of(first: ArmRate, second: ArmRate) -> Estimate:
+    """The first's mean less the second's. Newcombe's interval joins the two arms' own."""
+    gap = first.mean - second.mean
+    below = math.hypot(first.mean - first.low, second.high - second.mean)
+    above = math.hypot(first.high - first.mean, second.mean - second.low)
+    return Estimate(gap, gap - below, gap + above)
 
 
 def on_the_log(algorithm: str, replayed: Replayed, evidence: Evidence) -> OnTheLog:
@@ -76,10 +94,11 @@ def _with_interval(
 ) -> Estimate:
     """It covers what this replay's choices were worth, and what the learner's are on average.
 
-    A standard error claims too much where successes are rare, so the exact interval is the least taken.
+    A standard error claims too much where large rewards are rare, so `mean_interval` is the least taken.
     """
     rate, reruns = np.clip(evidence.scaled(np.array(value)), 0, 1), replayed.reruns
-    exact = np.abs(np.array(exact_interval(rate, np.array(rows / evidence.dispersion))) - rate)
+    tosses = np.array(rows / evidence.dispersion)
+    exact = np.abs(mean_interval(rate, np.array(rows), tosses, evidence.reach) - rate)
     noise = np.maximum(evidence.width * exact, Z_95 * stderr)
     below, above = np.hypot(noise, Z_95 * reruns.std(ddof=1) / np.sqrt(len(reruns))).tolist()
     luck = float(replayed.walk.forecasts.mean() - reruns.mean())

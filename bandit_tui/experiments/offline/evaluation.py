@@ -1,7 +1,7 @@
 """What a log or counts show: whether the arms differ, and what each algorithm would have earned."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,16 @@ from bandit_tui.core.display.table import Columns, columns_of
 from bandit_tui.core.plot import arms_plot, figure_of
 from bandit_tui.datafiles.shapes import RewardLog
 from bandit_tui.experiments.arguments import Algorithms, algorithms_in
-from bandit_tui.experiments.offline.estimators import ArmRate, OnTheLog, arm_rates, on_the_log
+from bandit_tui.experiments.offline.estimators import (
+    ArmRate,
+    Estimate,
+    OnTheLog,
+    arm_rates,
+    difference_of,
+    on_the_log,
+)
 from bandit_tui.experiments.offline.replay import replayed
-from bandit_tui.experiments.offline.tables import Units, arm_table, result_table
+from bandit_tui.experiments.offline.tables import COST, arm_table, difference_in_words, result_table
 from bandit_tui.problems.evidence import Evidence
 from bandit_tui.runs.loading import ScenarioLike, load_scenario
 from bandit_tui.runs.scenario import Scenario
@@ -41,6 +48,11 @@ class Evaluation(Displayed):
     @property
     def arms_differ(self) -> bool:
         return self.evidence.arms_differ
+
+    @property
+    def difference(self) -> Estimate | None:
+        """The second arm's mean less the first's. Among more than two, any pair would be picked by luck."""
+        return difference_of(*self.arms[::-1]) if len(self.arms) == 2 and not self.evidence.unfair else None
 
     @property
     def too_thin(self) -> str:
@@ -93,30 +105,35 @@ class Evaluation(Displayed):
     def _columns(self) -> Columns:
         return columns_of([arm._asdict() for arm in self.arms])
 
-    def _units(self) -> Units:
-        low, width, means = self.evidence.low, self.evidence.width, [arm.mean for arm in self.arms]
-        if getattr(self.scenario.file, "minimise", False):
-            return Units("mean cost", places_for(2 * low + width - mean for mean in means), 2 * low + width)
-        return Units("rate" if (low, width) == (0, 1) else "mean", places_for(means))
+    @property
+    def _measure(self) -> str:
+        is_rate = (self.evidence.low, self.evidence.width) == (0, 1)
+        return COST if _has_costs(self.scenario) else "rate" if is_rate else "mean"
 
     def _sections(self) -> Iterator[Section]:
+        places = places_for(arm.mean for arm in self.arms)
         yield self._gist()
-        yield arm_table(self.arms, self.evidence.unit, units := self._units())
-        if all((arm.chance_best or 0) < CONFIDENCE for arm in self.arms) and not self.evidence.unfair:
+        yield arm_table(self.arms, self.evidence.unit, self._measure, places)
+        if self.evidence.unfair:
+            return
+        if self.difference:
+            yield difference_in_words(self.arms, places + 1)
+        if all((arm.chance_best or 0) < CONFIDENCE for arm in self.arms):
             yield "For how many visitors it would take to name the best arm, use how-long."
         if self.results:
-            yield result_table(self.results, units)
+            yield result_table(self.results, self._measure, places + 1)
             yield "Each algorithm plays as many rounds as replay has rows. For longer runs, use compare."
-        elif not self.evidence.unfair:
-            yield "Counts have no rows to replay. For what an algorithm would earn, use compare."
+        else:
+            same = f"use compare with a horizon of {self.rows:,}"
+            yield f"Counts have no rows to replay. For what an algorithm would have earned, {same}."
 
     def plot(self) -> Any:
         """A matplotlib figure of each arm's rate and interval."""
-        units, names = self._units(), [arm.name for arm in self.arms]
-        means, lows, highs = np.array([units.of(arm.mean, arm.low, arm.high) for arm in self.arms]).T
-        title = f"{units.name.capitalize()}s, with {CONFIDENCE:.0%} intervals"
-        plot = arms_plot(title, names, {f"logged {units.name}": means}, (lows, highs))
-        return figure_of([plot], self.verdict if self.evidence.unfair else self._heading())
+        names, _, means, lows, highs, _ = zip(*self.arms, strict=True)
+        title = f"{self._measure.capitalize()}s, with {CONFIDENCE:.0%} intervals"
+        plot = arms_plot(title, names, {f"logged {self._measure}": means}, (lows, highs))
+        caption = self.verdict if self.evidence.unfair else self._heading()
+        return figure_of([replace(plot, y_label=self._measure)], caption)
 
     def report(self) -> dict[str, Any]:
         """What `evaluate --json` prints."""
@@ -131,8 +148,13 @@ class Evaluation(Displayed):
             "arms_differ": self.arms_differ,
             "p_value": None if self.evidence.unfair else self.evidence.p_value,
             "arms": [arm._asdict() for arm in self.arms],
+            "difference": self.difference._asdict() if self.difference else None,
             "results": results,
         }
+
+
+def _has_costs(scenario: Scenario) -> bool:
+    return getattr(scenario.file, "minimise", False)
 
 
 def _about(rate: float, evidence: Evidence) -> int:
@@ -154,4 +176,7 @@ def evaluate(log: ScenarioLike, algorithms: Algorithms = (), **keys: Any) -> Eva
         results = tuple(
             on_the_log(one.spec, replayed(scenario, data.history, one), evidence) for one in players
         )
-    return Evaluation(scenario, evidence, arm_rates(scenario.names, evidence), results)
+    arms = arm_rates(scenario.names, evidence)
+    if _has_costs(scenario):
+        arms, results = tuple(map(ArmRate.as_cost, arms)), tuple(map(OnTheLog.as_cost, results))
+    return Evaluation(scenario, evidence, arms, results)

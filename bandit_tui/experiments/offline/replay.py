@@ -10,7 +10,6 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.bandit import NOBODY
@@ -60,11 +59,14 @@ def _unpredictable_order(history: LogHistory, generator: np.random.Generator) ->
 
 
 class ReplayGame(Game):
-    def __init__(self, environment: Environment, policy: Policy, setup: Setup, walk: Walk) -> None:
+    def __init__(
+        self, environment: Environment, policy: Policy, setup: Setup, walk: Walk, is_plain: bool
+    ) -> None:
+        """`is_plain` is whether the policy is a built-in one, with no wrapper."""
         super().__init__(environment, policy, setup)
         self.walk, self.row, self.judged = walk, 0, False
         # A user's scores need not be true chances. The arm that was drawn stands in for them, without bias.
-        self.tells_chances = policy.drawn_as == "probabilities" and type(policy) in BUILT_IN.values()
+        self.tells_chances = policy.drawn_as == "probabilities" and is_plain
         self.resampling = False
         """Whether rewards are drawn from the whole log instead, to see how the learner's luck varies."""
         self.expected = 0.0
@@ -124,6 +126,7 @@ def replayed(scenario: Scenario, history: LogHistory, algorithm: Algorithm) -> R
     reruns = int(np.clip(_RERUN_ROUNDS / expected, _FEWEST_RERUNS, _MOST_RERUNS))
     seconds = guessed_seconds(expected * reruns + len(history.arms) / 5, len(scenario.names))
     walk, horizon, rows = Walk(history, scenario.seed), math.ceil(expected + 4 * math.sqrt(expected)), 0
+    make_game = partial(ReplayGame, walk=walk, is_plain=algorithm.is_built_in and not algorithm.doubles)
 
     def played(index: int, until: int) -> ReplayGame:
         run = Run(stage.scenario, algorithm, index)
@@ -136,7 +139,7 @@ def replayed(scenario: Scenario, history: LogHistory, algorithm: Algorithm) -> R
 
     while rows < len(history.arms):  # The horizon nearly always outlasts the log at the first try.
         plain = scenario.file.played_plainly(horizon=horizon, full_information=False)
-        stage = Stage(replace(scenario, file=plain), partial(ReplayGame, walk=walk))
+        stage = Stage(replace(scenario, file=plain), make_game)
         rows, horizon = played(0, horizon).row, 2 * horizon
     rounds = max(1, int(walk.taught.sum()))
     worths = [played(index, rounds).expected / rounds for index in range(1, reruns + 1)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
+from bandit_tui.experiments.planning.graded import tested_by_variance
 from bandit_tui.problems.catalog import posed
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.errors import InputError, located
@@ -46,7 +47,7 @@ def as_question(scenario: Scenario, delta: float | None, epsilon: float | None, 
     shared = {*file.__struct_fields__} & {*scenario.file.__struct_fields__}
     kept = {key: getattr(scenario.file, key) for key in shared - {*asked, *_LEFT_OUT}}
     problem = replace(problem, game=problem.game_in_blocks or problem.game)
-    return replace(scenario, problem=problem, file=structs.replace(file, **kept))
+    return tested_by_variance(replace(scenario, problem=problem, file=structs.replace(file, **kept)))
 
 
 def usual_epsilon(scenario: Scenario) -> float:

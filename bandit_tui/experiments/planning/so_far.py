@@ -31,9 +31,9 @@ def so_far(scenario: Scenario) -> SoFar | None:
         own = float(tosses[leader]), rates[leader]
         return min(separation(*own, float(tosses[arm]), rates[arm], epsilon, False) for arm in others)
 
-    # The proof takes each row for one toss of a coin, and a weighted row is worth less.
-    tosses = np.minimum(evidence.rows, evidence.tosses)
-    proved = proved_threshold(max(1, rows), setting.arms, setting.delta, False)
+    # The proof for coins takes each row for one toss at most. Graded rewards count by their own variance.
+    tosses = np.minimum(evidence.rows, evidence.tosses) if setting.bounded else evidence.tosses
+    proved = proved_threshold(max(1, rows), setting.arms, setting.delta, not setting.bounded)
     return SoFar(
         rows,
         scenario.names[leader],

@@ -21,7 +21,10 @@ def on_data(data: SoFar, even: Needs, setting: Setting) -> str:
     leader, collected = printable(data.leader), counted(data.rows, "visitor")
     if data.can_tell:
         rank = "the best" if data.is_best else _within(setting)
-        return f"The data can already tell: after {collected}, {leader} is {rank}. You can stop."
+        text = f"The data can already tell: after {collected}, {leader} is {rank}. You can stop."
+        if data.fixed_test_tells and not data.is_best:
+            text += " If the test's size was fixed beforehand, it also shows that this is the very best."
+        return text
     if data.fixed_test_tells:
         text = (
             f"If the test's size was fixed beforehand, the data can already tell: {leader} is the best. "
@@ -85,10 +88,11 @@ def on_textbook(sizes: Mapping[float, int], setting: Setting) -> str:
     exact = not setting.random_means
     first, second = (f"{size if exact else rounded(size, 2):,.0f}" for size in sizes.values())
     low, high = (f"{power:.0%}" for power in sizes)
+    aim = f"show that the leader is {_within(setting)}" if setting.epsilon else "tell the top two arms apart"
     return (
-        f"The textbook test of fixed size {'' if exact else 'typically '}needs {first} visitors to tell the "
-        f"top two arms apart with {low} power, or {second} with {high}. But it must be sized for the true "
-        "gap beforehand, and read only once. The tests above need no guess, and may be watched all along."
+        f"The textbook test of fixed size {'' if exact else 'typically '}needs {first} visitors to {aim} "
+        f"with {low} power, or {second} with {high}. But it must be sized for the true gap beforehand, "
+        "and read only once. The tests above need no guess, and may be watched all along."
     )
 
 
@@ -96,7 +100,9 @@ def small_print(results: Sequence[Needs], setting: Setting) -> str:
     notes = ["Visitors are counted over all arms, and ± is the simulation's own 95% margin."]
     if setting.random_means and setting.from_data:
         notes.append("Each simulated test starts afresh, on rates that the data cannot rule out.")
-    if setting.bounded and not setting.binary:
+    if not setting.bounded:
+        notes.append(f"The tests go by the rewards' standard deviation, {amount(setting.scale)}.")
+    elif not setting.binary:
         notes.append(
             "These tests allow for the most noise that the rewards' range could hold, which slows them."
         )
@@ -108,7 +114,5 @@ def small_print(results: Sequence[Needs], setting: Setting) -> str:
     if any(not one.q95.value and not one.unfinished for one in results):
         notes.append("The 95% figure takes at least 72 runs.")
     if setting.epsilon or unfinished:
-        notes.append(
-            "Nearly equal arms take longest: a larger --epsilon accepts a near miss, and ends sooner."
-        )
+        notes.append("Nearly equal arms take longest: a larger epsilon accepts a near miss, and ends sooner.")
     return " ".join(notes)

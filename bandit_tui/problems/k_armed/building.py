@@ -177,10 +177,10 @@ def _from_laws(
     low, high = bounded if bounded and not len(sds) else (-math.inf, math.inf)
     width = 0.0 if not bounded else 1.0 if bounded[0] >= 0 and bounded[1] <= 1 else bounded[1] - bounded[0]
     # Beside a list of Gaussian arms, the range only says which means the file may hold.
-    if file.range and (bounded or not file.rewards):
-        if not file.range[0] <= low <= high <= file.range[1]:
+    if (given := file.reward_range()) and (bounded or not file.rewards):
+        if not given[0] <= low <= high <= given[1]:
             raise InputError(f"range must hold every reward, from {low:g} to {high:g}. Widen or remove it.")
-        (low, high), width = file.range, file.range[1] - file.range[0]
+        (low, high), width = given, given[1] - given[0]
     setting = _setting(
         file,
         "contextual" if file.features else "drifting" if arms.changes or arms.walks.any() else "stochastic",

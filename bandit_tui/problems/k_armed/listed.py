@@ -50,8 +50,8 @@ def with_means(file: KArmedFile, data: Data | None, moved: Floats) -> KArmedFile
     means = zip(listed_arms(file, data), moved.tolist(), strict=True)
     arms = tuple(arm if math.isnan(mean) else with_mean(arm, mean) for arm, mean in means)
     blank, replaced = KArmedFile(), {"means", "rewards", "plausible", *SHARED_KEYS, *READING_KEYS}
-    kept = set() if family_of(arms[0]) == GAUSSIAN else {"range"}
-    return replace(file, arms=arms, **{key: getattr(blank, key) for key in replaced - kept})
+    cleared = replace(file, arms=arms, **{key: getattr(blank, key) for key in replaced})
+    return cleared if family_of(arms[0]) == GAUSSIAN else replace(cleared, range=file.reward_range())
 
 
 def _mean_laws(file: KArmedFile, arms: Sequence[Arm]) -> list[Law]:

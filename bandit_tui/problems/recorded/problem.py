@@ -38,6 +38,7 @@ _MEANINGLESS = (
     "trials_column",
     "minimise",
     "propensity_column",
+    "where",
     "plausible",
 )
 

@@ -429,7 +429,9 @@ def test_intervals_cover_the_mean_of_heavy_tailed_rewards(draw, mean):
 def test_light_tailed_rewards_get_about_the_usual_interval(write):
     rewards = np.random.default_rng(0).normal(50, 10, 4000)
     [arm, _] = evaluate(write(arm="ab" * 2000, reward=rewards), ["uniform"], **LOG).arms
-    assert arm[3:5] == pytest.approx(tuple(stats.ttest_1samp(rewards[::2], 0).confidence_interval()), abs=0.06)
+    assert arm[3:5] == pytest.approx(
+        tuple(stats.ttest_1samp(rewards[::2], 0).confidence_interval()), abs=0.06
+    )
 
 
 def test_two_arms_get_their_difference(write):

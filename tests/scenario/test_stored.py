@@ -25,7 +25,7 @@ FIRST_MEANS = {
     "log": [1, 3],
     "counts": [0.25, 0.75],
     "workbook": [0.125, 0.5],
-    "costs": [0.25, 0.75],
+    "costs": [-0.75, -0.25],
     "curve": [0.75],  # Zooming begins in the middle.
     "cascade": [0.25, 0.5, 0.75],
     "budgets": [0.75, 0.25, 0],

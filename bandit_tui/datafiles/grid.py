@@ -24,7 +24,7 @@ from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.text import counted
 
 _TOTAL = re.compile(rf"(?i)({'|'.join(TOTALS)})\s*:|grand total$")
-_MAYBE_NO_ROW = rf"(?i)^\s*(# |({'|'.join(SUMMARIES)}|grand total)[\W_]*($|[:(\[]))"
+_MAYBE_NO_ROW = rf"(?i)^\s*(# |({'|'.join(SUMMARIES)}|grand total)[\W_]*($|[:(\[]| - ))"
 
 
 class Grid:
@@ -72,7 +72,7 @@ class Grid:
             wrong = np.any(np.isinf(found), axis=1) | (block.widths < self._needed)
             odd = np.flatnonzero(kept & (wrong | self._are_odd(columns, texts)))
             for at, row in zip(odd, block.rows(odd, self._reading), strict=True):
-                is_named = form != "table" and label is not None and label.cell(row.cells) != ""
+                is_named = form != "table" and label is not None and label.cell(row.cells).strip("-") != ""
                 if why := self._why_aside(row, may_be_arm=is_named and not wrong[at]):
                     self._notes.set_aside("line", [row.line], why)
                     self._gaps.add(row.line)
@@ -134,7 +134,7 @@ class Grid:
         is_set_off = row.line - 1 in self._gaps and self._width > 1 and " " in text
         if is_alone and row.kinds[0] is Kind.TEXT and (is_set_off or PROSE.match(text)):
             return "notes"
-        is_total = key(row.cells[0]) in SUMMARIES and not may_be_arm
+        is_total = key(row.cells[0].partition(" - ")[0]) in SUMMARIES and not may_be_arm
         captions = *row.cells[:2], next(filter(None, row.cells)), *row.cells[self._width :]
         return "totals" if is_total or any(map(_TOTAL.match, captions)) else ""
 

@@ -183,8 +183,11 @@ def test_an_ad_export_offers_each_level_and_each_rate(refusal):
     assert "--trials-column Impr." in refusal(AD_GROUPS, reward_column="Clicks").splitlines()[1]
 
 
-def test_a_total_is_found_by_its_label_in_any_column(read):
-    text = lines("status,ad,match,views,clicks|on,Tea,exact,40,4|on,Jam,broad,60,3|,,Total: Account,700,50")
+@pytest.mark.parametrize(
+    "totals", [",,Total: Account,700,50", "Total - filtered,--,--,0,0|Total,--,--,700,50"]
+)
+def test_a_total_is_found_by_its_label_in_any_column(read, totals):
+    text = lines(f"status,ad,match,views,clicks|on,Tea,exact,40,4|on,Jam,broad,60,3|{totals}")
     assert read(text).means == (0.1, 0.05)
 
 

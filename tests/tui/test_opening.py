@@ -79,9 +79,9 @@ async def test_the_mouse_picks_the_kind_and_the_roles(opened_app):
         await click(user, "sales", below="Read it as")
         await click(user, "sales", below="Read it as")
         assert shows(user, "1 20.000 2 rows", "2 40.000 2 rows")
-        await click(user, "costs")  # Each now pays 10 + 60 less its sales.
+        await click(user, "costs")  # Each now pays minus its sales.
         assert shows(
-            user, "1 50.000", "2 30.000", "y copy --arm-column offer --reward-column sales --minimise"
+            user, "1 -20.000", "2 -40.000", "y copy --arm-column offer --reward-column sales --minimise"
         )
         await click(user, "leave")
         assert user.dialog is None and user.text.startswith(" Five ads")

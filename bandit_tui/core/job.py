@@ -98,30 +98,34 @@ def _supply() -> "Supply":
     return Supply(2 if _in_background else _MOST_HELPERS, in_background=_in_background)
 
 
+def supply() -> "Supply":
+    with _one_at_a_time:
+        require_room_for("llvmlite")
+        return _supply()
+
+
 def loaded_kernel(job: Job) -> Kernel | None:
     return _kernels.get(layout_of(job.carrier())) if job.qualifies(find_out=False) else None
 
 
-def is_cached(job: Job) -> bool:
+def is_cached(layout: Layout) -> bool:
     if not has_room_for("llvmlite"):
         return False
     from bandit_tui.core.compiler.cache import read
     from bandit_tui.core.compiler.identity import identity_of
 
-    return bool((identity := identity_of(layout_of(job.carrier()))) and read(identity))
+    return bool((identity := identity_of(layout)) and read(identity))
 
 
 def required_kernel(job: Job) -> Kernel:
     """Compile the job's `advance`, or load it from the cache. This can take seconds."""
     layout = layout_of(job.carrier())
     if not (kernel := _kernels.get(layout)):
-        with _one_at_a_time:
-            require_room_for("llvmlite")
-            from bandit_tui.core.compiler.machine import kernel_from
+        source = supply()
+        from bandit_tui.core.compiler.machine import kernel_from
 
-            supply = _supply()
         with _awaited.setdefault(layout, threading.Lock()):
-            _kernels[layout] = kernel = _kernels.get(layout) or kernel_from(supply.code_for(layout), layout)
+            _kernels[layout] = kernel = _kernels.get(layout) or kernel_from(source.code_for(layout), layout)
     return kernel
 
 

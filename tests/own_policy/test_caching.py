@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -144,6 +145,36 @@ def test_another_process_compiles_neither_it_nor_what_was_refused(write, monkeyp
     assert mine.at(engine="compiled").simulation.policy.total == total
     done = subprocess.run([sys.executable, "-c", AGAIN], capture_output=True, text=True)
     assert (done.stderr, done.stdout) == ("", f"{odd.note}|True|{total}")
+
+
+IN_BACKGROUND = """
+import sys; sys.modules["bandit_tui.core.compiler.building"] = None
+from bandit_tui import Run, load_scenario
+from bandit_tui.core import job
+from bandit_tui.plugins.loading.specs import as_algorithm
+job.compile_in_background()
+run = Run(load_scenario([0.5, 0.7, 0.3], horizon=300), as_algorithm("mine.py", load_code=True))
+quick, exact = (run.at(engine=engine).simulation for engine in ("compiled", "interpreted"))
+print(run.note, bool(quick.go_back), quick.policy.sum == exact.policy.sum, sep="|", end="")
+"""
+
+
+def test_a_helper_compiles_it_without_running_its_files(write, monkeypatch, tmp_path):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    write("RATE = 0.5; open('loads', 'a').write('x')", "tuning.py")
+    write("""
+        import tuning
+        def shrunk(x):
+            return math.sqrt(x) * tuning.RATE
+        class Mine(Policy):
+            def start(self, bandit):
+                self.sum = 0
+            def choose(self, bandit):
+                self.sum += shrunk(bandit.round)
+                return int(self.sum) % 3
+    """)
+    done = subprocess.run([sys.executable, "-c", IN_BACKGROUND], capture_output=True, text=True)
+    assert (done.stderr, done.stdout, Path("loads").read_text()) == ("", "|True|True", "x")
 
 
 LARGE = np.arange(200_000) % 3

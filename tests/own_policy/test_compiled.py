@@ -202,7 +202,7 @@ def test_whatever_keeps_the_compiler_from_working_only_costs_time(monkeypatch):
         assert Run(SCENARIO, "ucb1").at(engine="compiled").regret == wanted
     monkeypatch.setattr("bandit_tui.plugins.guard.qualifying._findings", {})
     monkeypatch.setattr("bandit_tui.core.compiler.cache.read", lambda _: None)
-    monkeypatch.setattr("bandit_tui.core.compiler.building.require_types", lambda _: 1 / 0)
+    monkeypatch.setattr("bandit_tui.core.compiler.building.examine", lambda _: 1 / 0)
     run = Run(SCENARIO.changed(seed=1), Student)
     assert "runs interpreted" in run.note
     with pytest.warns(RuntimeWarning, match="compiling failed"):

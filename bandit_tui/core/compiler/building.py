@@ -1,6 +1,8 @@
 """Has numba turn a job's `advance` into LLVM code, and LLVM turn that into machine code."""
 
 import gc
+import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,9 +15,7 @@ from bandit_tui.core import right_of_way
 from bandit_tui.core.compilable import Layout
 from bandit_tui.core.compiler.machine import ENTRY, MachineCode, target_machine
 from bandit_tui.core.compiler.methods import compiled_method
-
-REFUSALS = (errors.NumbaError, errors.UnsupportedBytecodeError)
-"""What numba raises for code that it cannot compile."""
+from bandit_tui.core.compiler.obstacles import UNCOMPILABLE, Finding, NotCompilable, StartsWhole
 
 _ENTRY = """
 declare ptr @PyEval_SaveThread()
@@ -54,10 +54,30 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(usual)
 
 
+def _with_floats(layout: Layout, names: frozenset[str]) -> Layout:
+    fields = dict(layout.fields)
+    for name, kind in layout.fields:
+        if isinstance(kind, Layout):
+            fields[name] = _with_floats(kind, names)
+        elif kind is int and name in names and layout.edition:
+            fields[name] = float
+    return layout._replace(fields=tuple(fields.items()))
+
+
 @_collecting_seldom()
-def require_types(layout: Layout) -> None:
-    """Raises if it cannot be compiled. Later kernels reuse the work."""
-    compiled_method(layout, "advance")
+def examine(layout: Layout, floats: frozenset[str] = frozenset()) -> Finding:
+    """Whether a user's code can be compiled. Later kernels reuse the work."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compiled_method(_with_floats(layout, floats), "advance")
+    except NotCompilable as obstacle:
+        if isinstance(obstacle, StartsWhole) and obstacle.name not in floats:
+            return examine(layout, floats | {obstacle.name})
+        return Finding(str(obstacle))
+    except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:  # Their messages run to pages.
+        places = re.findall(r" at (.+) \((\d+)\)$", str(error), re.MULTILINE)
+        return Finding(UNCOMPILABLE, tuple((file, int(line)) for file, line in places))
+    return Finding(floats=floats)
 
 
 @_collecting_seldom()

@@ -6,13 +6,23 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from typing import IO, Any, cast
+from typing import IO, Any, Literal, cast
 
 from bandit_tui.core.compilable import Layout
 from bandit_tui.core.compiler.cache import source_digest
-from bandit_tui.core.compiler.machine import MachineCode
+from bandit_tui.support.memory import require_room_for
+
+Task = Literal["build", "examine"]
+"""A function of `building`."""
 
 _IDLE_SECONDS = 5
+
+
+def done_here(task: Task, layout: Layout) -> Any:
+    require_room_for("numba")
+    from bandit_tui.core.compiler import building
+
+    return getattr(building, task)(layout)
 
 
 class Helper:
@@ -23,11 +33,14 @@ class Helper:
         self._idle: dict[int, subprocess.Popen[bytes]] = {}
         """By its parent's id: a forked copy of this process must not take the answers meant for another."""
 
-    def build(self, layout: Layout) -> MachineCode | None:
+    def answer(self, task: Task, layout: Layout) -> Any:
         """None if it cannot, for whatever reason."""
-        process = self._idle.pop(os.getpid(), None)
-        with suppress(OSError):  # An idle one may just have ended.
-            return (process and self._ask(process, layout)) or self._ask(self._started(), layout)
+        from bandit_tui.core.compiler.parcels import parcel_of
+
+        with suppress(OSError, pickle.PicklingError):
+            question, process = parcel_of((task, layout)), self._idle.pop(os.getpid(), None)
+            # An idle one may just have ended.
+            return (process and self._ask(process, question)) or self._ask(self._started(), question)
         return None
 
     def _started(self) -> "subprocess.Popen[bytes]":
@@ -40,13 +53,13 @@ class Helper:
             env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         )
 
-    def _ask(self, process: "subprocess.Popen[bytes]", layout: Layout) -> MachineCode | None:
+    def _ask(self, process: "subprocess.Popen[bytes]", question: bytes) -> Any:
         """Only a process that has answered is kept, so no answer is ever taken for the next question's."""
         try:
-            _send(layout, cast(IO[bytes], process.stdin))
-            code = MachineCode(*pickle.load(cast(IO[bytes], process.stdout)))
+            _send(question, cast(IO[bytes], process.stdin))
+            answer = pickle.load(cast(IO[bytes], process.stdout))
             self._idle[os.getpid()] = process
-            return code
+            return answer
         except (OSError, EOFError, pickle.UnpicklingError):
             return None
         finally:
@@ -55,21 +68,19 @@ class Helper:
                 process.communicate()
 
 
-def _send(message: Any, pipe: IO[bytes]) -> None:
-    pickle.dump(message, pipe)
+def _send(message: bytes, pipe: IO[bytes]) -> None:
+    pipe.write(message)
     pipe.flush()
 
 
 def _serve(niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
-    from bandit_tui.core.compiler.building import build
-
     while True:
         (idling := threading.Timer(_IDLE_SECONDS, os._exit, [0])).start()
-        layout = pickle.load(sys.stdin.buffer)
+        task, layout = pickle.load(sys.stdin.buffer)
         idling.cancel()
-        _send(tuple(build(layout)), sys.stdout.buffer)
+        _send(pickle.dumps(done_here(task, layout)), sys.stdout.buffer)
 
 
 if __name__ == "__main__":

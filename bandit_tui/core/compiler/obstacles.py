@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,17 @@ from bandit_tui.core.policy import Policy
 _UNBINDINGS = ("STORE_DEREF", "STORE_GLOBAL", "DELETE_")
 RULE = ("choose", "observe", "after_pull", "interval_holds")
 SHOWN = ("shown_estimate", "confidence_interval", "shown_score")
+UNCOMPILABLE = "numba cannot compile it"
+
+
+class Finding(NamedTuple):
+    """What numba makes of a user's code."""
+
+    obstacle: str = ""
+    places: tuple[tuple[str, int], ...] = ()
+    """Where numba met it, the innermost first."""
+    floats: frozenset[str] = frozenset()
+    """Attributes that start as ints and are given floats."""
 
 
 class NotCompilable(Exception):

@@ -1,34 +1,57 @@
-"""Where a kernel comes from: the cache, this process, or a helper while this one is busy."""
+"""Where the compiler's answers come from: the cache, this process, or a helper while this one is busy."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import PriorityQueue
+from typing import Any
 
 from bandit_tui.core.compilable import Layout
 from bandit_tui.core.compiler import cache
-from bandit_tui.core.compiler.helper import Helper
-from bandit_tui.core.compiler.identity import identity_of, users_classes
+from bandit_tui.core.compiler.helper import Helper, Task, done_here
+from bandit_tui.core.compiler.identity import identity_of
 from bandit_tui.core.compiler.machine import MachineCode
-from bandit_tui.support.memory import require_room_for
+from bandit_tui.core.compiler.obstacles import Finding
 
-Builder = Callable[[Layout], MachineCode | None]
+Builder = Callable[[Task, Layout], Any]
 
 
-def _build_here(layout: Layout) -> MachineCode:
-    require_room_for("numba")
-    from bandit_tui.core.compiler.building import build
-
-    return build(layout)
+def _can_travel(answer: object) -> bool:
+    """Whether it holds in another process than made it."""
+    return not (isinstance(answer, MachineCode) and answer.holds_addresses)
 
 
 class Supply:
     def __init__(self, helpers: int, *, in_background: bool) -> None:
         """`in_background` leaves all that it can to helpers, at a low priority."""
-        builders: list[Builder] = [] if in_background else [_build_here]
-        builders += [Helper(in_background=in_background).build for _ in range(helpers)]
+        builders: list[Builder] = [] if in_background else [done_here]
+        builders += [Helper(in_background=in_background).answer for _ in range(helpers)]
         self._idle: PriorityQueue[tuple[int, Builder]] = PriorityQueue()
         for one in enumerate(builders):
             self._idle.put(one)
+
+    def code_for(self, layout: Layout) -> MachineCode:
+        return MachineCode(*self._answer("build", layout))
+
+    def finding_for(self, layout: Layout) -> Finding:
+        return Finding(*self._answer("examine", layout))
+
+    def _answer(self, task: Task, layout: Layout) -> Any:
+        """A layout is only ever the subject of one task."""
+        if not (identity := identity_of(layout)):
+            return self._worked_out(task, layout)
+        if not (answer := cache.read(identity)):
+            with cache.claimed(identity):
+                if not (answer := cache.read(identity)):
+                    answer = self._worked_out(task, layout)
+                    if _can_travel(answer):
+                        cache.write(identity, answer)
+        return answer
+
+    def _worked_out(self, task: Task, layout: Layout) -> Any:
+        with self._builder() as builder:
+            answer = builder(task, layout)
+            is_good = answer and (builder is done_here or _can_travel(answer))
+            return answer if is_good else done_here(task, layout)
 
     @contextmanager
     def _builder(self) -> Iterator[Builder]:
@@ -38,19 +61,3 @@ class Supply:
             yield taken[1]
         finally:
             self._idle.put(taken)
-
-    def code_for(self, layout: Layout) -> MachineCode:
-        if not (identity := identity_of(layout)):
-            return self._built(layout)
-        if not (entry := cache.read(identity)):
-            with cache.claimed(identity):
-                if not (entry := cache.read(identity)):
-                    entry = code = self._built(layout)
-                    if not code.holds_addresses:
-                        cache.write(identity, code)
-        return MachineCode(*entry)
-
-    def _built(self, layout: Layout) -> MachineCode:
-        with self._builder() as build:
-            # A helper would have to run a user's file to know its classes.
-            return (not users_classes(layout) and build(layout)) or _build_here(layout)

@@ -7,10 +7,10 @@ import numpy as np
 from bandit_tui.core.compilable import layout_of
 from bandit_tui.core.compiler.freezing import frozen_terms
 from bandit_tui.core.compiler.identity import users_classes
-from bandit_tui.core.compiler.obstacles import NotCompilable, require_plain, sets_numbers
+from bandit_tui.core.compiler.obstacles import UNCOMPILABLE, NotCompilable, require_plain, sets_numbers
 from bandit_tui.plugins.adapting.adapter import Adapter
 from bandit_tui.plugins.guard.policy import EngineChoice, GuardedPolicy
-from bandit_tui.plugins.guard.qualifying import UNCOMPILABLE, EveryCall, Qualification
+from bandit_tui.plugins.guard.qualifying import EveryCall, Qualification
 from bandit_tui.plugins.guard.simulation import GuardedSimulation
 from bandit_tui.plugins.guard.surroundings import hushed
 from bandit_tui.support.errors import InputError

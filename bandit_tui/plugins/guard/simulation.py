@@ -13,7 +13,7 @@ from typing import Self, cast
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import Bandit
-from bandit_tui.core.compilable import compiled_as, restore
+from bandit_tui.core.compilable import compiled_as, layout_of, restore
 from bandit_tui.core.game import Game
 from bandit_tui.core.job import Engine, Kernel, is_cached, worth_compiling
 from bandit_tui.core.simulation import Simulation
@@ -72,7 +72,7 @@ class GuardedSimulation(Simulation):
             return True
         if policy.qualification and policy.may_compile:
             return policy.qualification.is_known
-        return self.qualifies(find_out=False) and is_cached(self)
+        return self.qualifies(find_out=False) and is_cached(layout_of(self.carrier()))
 
     def qualifies(self, *, find_out: bool) -> bool:
         policy = self.policy

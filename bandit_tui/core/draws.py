@@ -99,6 +99,15 @@ def normal(bits: int) -> float:
         bits = word(bits, 2)
 
 
+def normals(bits: Any) -> Floats:
+    """For an array of words. All but one in a hundred fall inside their layer."""
+    layers = (bits & 255).astype(np.int64)
+    values: Floats = (2.0 * unit(bits) - 1.0) * _EDGES[layers]
+    for place in np.flatnonzero(np.abs(values) >= _EDGES[layers + 1]):
+        values[place] = normal(int(bits[place]))
+    return values
+
+
 def _normal_tail(bits: int) -> float:
     counter = 1
     while True:

@@ -153,6 +153,30 @@ class Slices:
     quickest_call: float = math.inf
     """About what a kernel costs for no rounds at all, which no slice can be made shorter than."""
 
+    def work(self, job: Job, until: int, kernel: Kernel | None) -> float:
+        """Do one slice, and size the next by it. Returns its seconds."""
+        rounds, wanted = self.compiled_rounds if kernel else self.interpreted_rounds, self.seconds
+        # The thread's own clock, so that waiting for other threads is not taken for work.
+        started, before = time.thread_time(), job.t
+        job.work(min(until, job.t + rounds), kernel)
+        seconds, gained = max(time.thread_time() - started, 1e-6), job.t - before
+        if kernel:
+            self.quickest_call = min(self.quickest_call, seconds)
+            wanted = max(wanted, 3 * self.quickest_call)
+        if gained >= rounds or (gained > 0 and seconds > wanted):
+            rounds = max(1, round(gained * min(8.0, wanted / seconds)))
+        if kernel:
+            self.compiled_rounds = rounds
+        else:
+            self.interpreted_rounds = rounds
+        return seconds
+
+
+def _kernel_for(job: Job, engine: Engine) -> Kernel | None:
+    if engine == "interpreted":
+        return None
+    return compile_kernel(job) if engine == "compiled" else loaded_kernel(job)
+
 
 def drive(
     job: Job,
@@ -166,26 +190,14 @@ def drive(
     `after_slice` is called after each slice, and may raise to cancel.
     """
     slices = slices or Slices()
-    kernel, allowed, rounds, spent, played = None, "", 0, 0.0, 0
+    kernel, in_use = None, None
+    spent, played = 0.0, 0  # By the interpreter.
     while job.t < until and not (job.done or job.halted):
-        if allowed != (allowed := job.engine_for(engine)):
-            kernel = {"compiled": compile_kernel, "auto": loaded_kernel}.get(allowed, lambda _: None)(job)
-            rounds = slices.compiled_rounds if kernel else slices.interpreted_rounds
-        # The thread's own clock, so that waiting for other threads is not taken for work.
-        started, before = time.thread_time(), job.t
-        job.work(min(until, job.t + rounds), kernel)
-        seconds, gained = max(time.thread_time() - started, 1e-6), job.t - before
-        wanted = slices.seconds
-        if kernel:
-            slices.quickest_call = min(slices.quickest_call, seconds)
-            wanted = max(wanted, 3 * slices.quickest_call)
-        if gained >= rounds or (gained > 0 and seconds > wanted):
-            rounds = max(1, round(gained * min(8.0, wanted / seconds)))
-        if kernel:
-            slices.compiled_rounds = rounds
-        else:
-            slices.interpreted_rounds = rounds
-            spent, played = spent + seconds, played + max(1, gained)
+        if (allowed := job.engine_for(engine)) != in_use:
+            kernel, in_use = _kernel_for(job, allowed), allowed
+        before, seconds = job.t, slices.work(job, until, kernel)
+        if not kernel:
+            spent, played = spent + seconds, played + max(1, job.t - before)
         if after_slice:
             after_slice()
         if engine == "auto" and spent > _TRIAL_SECONDS:

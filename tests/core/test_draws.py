@@ -75,3 +75,8 @@ def test_no_two_seeds_runs_or_streams_share_a_key():
     streams = (draws.REWARDS, draws.SLEEP, draws.COINS, draws.INSTANCE, draws.WORLD)
     keys = runs + [draws.subkey(key, stream) for key in runs for stream in streams]
     assert len(set(keys)) == 6 * len(runs)
+
+
+def test_normals_drawn_at_once_are_those_drawn_one_by_one():
+    words = draws.words(5, range(20_000))
+    assert draws.normals(words).tolist() == [draws.normal(bits) for bits in words.tolist()]

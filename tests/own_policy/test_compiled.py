@@ -205,5 +205,4 @@ def test_whatever_keeps_the_compiler_from_working_only_costs_time(monkeypatch):
     monkeypatch.setattr("bandit_tui.core.compiler.building.examine", lambda _: 1 / 0)
     run = Run(SCENARIO.changed(seed=1), Student)
     assert "runs interpreted" in run.note
-    with pytest.warns(RuntimeWarning, match="compiling failed"):
-        assert run.at(engine="compiled").regret == Run(run.scenario, "ucb1").at(engine="interpreted").regret
+    assert run.at(engine="compiled").regret == Run(run.scenario, "ucb1").at(engine="interpreted").regret

@@ -14,6 +14,7 @@ SCENARIOS = {
     **WORLDS,
     "coins": COINS,
     "shuffled": load_scenario([0.5, 0.7, 0.3, 0.1], horizon=300, shuffle=True, seed=3),
+    "bells": load_scenario([0.5, 0.7, 0.3], horizon=300, distribution="gaussian", sd=0.5),
     "forced": COINS.with_flags(forced=["7:1"]),
 }
 
@@ -51,7 +52,7 @@ SPRINTED = [name for name, one in SCENARIOS.items() if Run(one, "uniform").blank
 
 
 def test_it_takes_the_plain_games():
-    assert {"coins", "shuffled"} <= {*SPRINTED}
+    assert {"coins", "shuffled", "bells"} <= {*SPRINTED}
 
 
 @pytest.mark.parametrize("name", SPRINTED)

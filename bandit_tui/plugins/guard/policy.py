@@ -193,6 +193,8 @@ class GuardedPolicy(ShownPolicy):
             choice = self.inner.choose(self.seal)
         except (Exception, SystemExit) as error:
             raise self.failure_in("choose", error, bandit) from error
+        if type(choice) is int and 0 <= choice < bandit.arms and bandit.awake[choice]:
+            return choice  # One more call would be a twentieth of a quick round.
         return self.as_arm(choice, bandit, coins)
 
     def failure_in(self, method: str, error: BaseException, bandit: Bandit) -> PolicyError:
@@ -201,8 +203,7 @@ class GuardedPolicy(ShownPolicy):
 
     def as_arm(self, choice: object, bandit: Bandit, coins: int) -> int:
         """What choose() returned, if it can be played. `coins` is the bandit's count before that call."""
-        arm = choice if type(choice) is int else whole(choice)  # The call is a twentieth of a quick round.
-        if 0 <= arm < bandit.arms and bandit.awake[arm]:
+        if 0 <= (arm := whole(choice)) < bandit.arms and bandit.awake[arm]:
             return arm
         bandit.coins = coins
         raise self._bad_choice(choice.item() if isinstance(choice, np.generic) else choice, bandit)

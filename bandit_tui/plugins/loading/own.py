@@ -174,7 +174,8 @@ class OwnAlgorithm(Algorithm):
 
     def for_many_runs(self, arena: Arena) -> Algorithm:
         with hushed():
-            return replace(self, model=self.simulation(arena, self.setup()).policy)
+            model = self.simulation(arena, self.setup()).policy
+        return replace(self, model=model, imposed=model.engine_choice)
 
     def _choice(self, arena: Arena) -> EngineChoice:
         """One for all runs of the scenario, until a global that compiled code reads is changed."""

@@ -1,7 +1,7 @@
 """The commonest game's rounds as one Python loop, for a user's policy that is interpreted.
 
 It does what `Simulation.advance` and `KArmedGame.play` do, without their calls and numpy's slow scalars. So
-it costs a tenth as much, and needs no compiler. Tests hold the two together.
+it costs an eighth as much, and needs no compiler. Tests hold the two together.
 """
 
 from collections.abc import Generator
@@ -29,10 +29,10 @@ class _Guard(Protocol):
 
 
 def can_sprint(game: KArmedGame) -> bool:
-    """Whether a round is no more than a pull, its reward and its gap."""
-    setting, is_stochastic = game.bandit.setting, type(unshuffled(game.environment)) is Stochastic
+    """Whether a round is no more than a pull, a reward that is quick to draw, and its gap."""
+    setting, world = game.bandit.setting, unshuffled(game.environment)
     has_more = setting.sleeping or setting.lag or setting.full_information or game.realised or len(game.pairs)
-    return is_stochastic and not has_more
+    return type(world) is Stochastic and world.laws.draws_at_once and not has_more
 
 
 def _coming_rewards(game: KArmedGame, place: int, arm: int) -> Generator[float, None, None]:

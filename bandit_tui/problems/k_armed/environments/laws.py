@@ -104,7 +104,11 @@ class _CoinLaws(_BernoulliLaws):
 
 
 class _GaussianLaws(Laws):
-    draw = Laws.draw_gaussian
+    draw, draws_at_once = Laws.draw_gaussian, True
+
+    def draw_each(self, arm: int, mean: float, words: Any) -> Floats:
+        rewards: Floats = mean + self.spreads[arm] * draws.normals(words)
+        return rewards
 
 
 def laws_of(laws: Sequence[Law]) -> Laws:

@@ -131,7 +131,7 @@ NOT_FOR_RECORDS = {
     "choose_alternative": "A record has no true means.",
     "force": "A record holds no rewards for other pulls, so none can be forced.",
 }
-_IDLE_ON_RECORDS = ("true means", "force this arm", "reveal", "seed")
+_IDLE_ON_RECORDS = ("true means", "force this arm", "seed")
 
 _BY_HAND_HINTS = {"undo": "take back", "toggle_truth": "reveal", "toggle_by_hand": "stop"}
 _QUIZ_HINTS = {

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from rich.cells import cell_len
 
-from bandit_tui import Run, load_scenario
+from bandit_tui import Run, compare, load_scenario
 from bandit_tui.algorithms.catalog import BUILT_IN
+from bandit_tui.drawing.pages import compare as compare_page
 from bandit_tui.drawing.panels.bars import bar_axis, best_lcb
+from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Sheet
 from bandit_tui.study.session import modes
 from bandit_tui.study.session.extras import with_extras
@@ -193,3 +195,12 @@ def test_a_run_without_events_says_so_once_it_is_known():
     assert "Press n" in screen(study, page="when")
     study.go_to(10)
     assert "This run has none." in screen(study, page="when")
+
+
+def test_compare_drops_a_column_before_it_cuts_a_number():
+    outcome = compare(load_scenario([0.9, 0.1], horizon=30), ["se:c=0.125", "etc"], runs=2)
+    moment = Study([Run(outcome.scenario)]).settle()
+    for width, has_room in ((70, False), (120, True)):
+        sheet = Sheet(width, 20)
+        compare_page.draw(sheet.area, Scene(moment, moment.plan.view.on_tab("compare")), outcome, 1, 0)
+        assert ("commits wrongly" in sheet.text()) == has_room and "…" not in sheet.text()

@@ -2,8 +2,8 @@
 
 from bandit_tui.drawing.palette import arm_ink
 from bandit_tui.drawing.panels.arms import FRAME_ROWS, arms_height, draw_arms
+from bandit_tui.drawing.panels.phrases import unbroken, words_width
 from bandit_tui.drawing.panels.readings import draw_readings
-from bandit_tui.drawing.panels.why import unbroken, words_width
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area, Span
 from bandit_tui.study.cursor.narration import explain_not_chosen

@@ -2,8 +2,7 @@
 
 from bandit_tui.drawing.panels.exhibit import draw_exhibit, exhibit_height
 from bandit_tui.drawing.panels.headline import draw_headline
-from bandit_tui.drawing.panels.phrases import spans_of
-from bandit_tui.drawing.panels.why import words_width
+from bandit_tui.drawing.panels.phrases import spans_of, words_width
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area, Span
 from bandit_tui.problems.views import Phrase, Theorem
@@ -64,7 +63,9 @@ def _good_event(scene: Scene) -> Span:
 
 def _no_bound(scene: Scene) -> str:
     run = scene.moment.run
-    if reason := "a pull was forced" if run.scenario.forced else scene.lane.views.why_no_bound():
+    if run.scenario.forced:
+        return "No bound applies: a pull was forced."
+    if reason := scene.lane.views.why_no_bound():
         return f"No bound applies: {reason}."
     return f"No bound is stated for {run.algorithm.spec} in this setting."
 

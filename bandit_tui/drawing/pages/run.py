@@ -9,8 +9,9 @@ from bandit_tui.drawing.panels.arms import FRAME_ROWS, arms_height, draw_arms
 from bandit_tui.drawing.panels.events import draw_events
 from bandit_tui.drawing.panels.exhibit import draw_exhibit, exhibit_height
 from bandit_tui.drawing.panels.headline import draw_headline
+from bandit_tui.drawing.panels.phrases import words_width
 from bandit_tui.drawing.panels.standing import draw_standing
-from bandit_tui.drawing.panels.why import draw_why, words_width
+from bandit_tui.drawing.panels.why import draw_why
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area
 from bandit_tui.problems.views import Exhibit

@@ -53,8 +53,15 @@ def _cell(entry: Payment, arm: int, width: int, revealed: bool) -> Span:
     return f"[{text}]" if revealed else f" {text} ", arm_ink(arm) + (" bold reverse" if entry.latest else "")
 
 
-def _revealed(scene: Scene) -> bool:
-    return scene.panel % 2 == 1 and not (scene.blind or scene.snapshot.bandit.setting.is_record)
+def other_view(scene: Scene) -> str:
+    """What the v key would do to the unused rewards, if they can be shown."""
+    if scene.blind or scene.snapshot.bandit.setting.is_record:
+        return ""
+    return "hide" if scene.panel % 2 else "reveal"
+
+
+def _is_revealed(scene: Scene) -> bool:
+    return other_view(scene) == "hide"
 
 
 def _draw_band(
@@ -71,40 +78,35 @@ def _draw_band(
         row = area.part(y=y, height=1)
         draw_cells(row, scene, arm, geometry.name_width, [])
         for place, column in enumerate(columns):
-            text, ink = _cell(table.entry(arm, column), arm, width, _revealed(scene))
+            text, ink = _cell(table.entry(arm, column), arm, width, _is_revealed(scene))
             row.put(left + place * width, 0, text.replace("·", row.glyph("·")), ink)
         mark_selection(row, scene, arm)
 
 
+def _remark(scene: Scene) -> str:
+    bandit = scene.snapshot.bandit
+    if bandit.setting.is_record:
+        return "A record holds only the rewards that were paid."
+    if _is_revealed(scene) and bandit.sleeping and not bandit.setting.rewards_by_pull:
+        return "[Bracketed] rewards are used so far, and z marks an arm that is asleep."
+    whose = "Other pulls could change these" if bandit.setting.reacts else "Every algorithm meets these same"
+    return f"{whose} rewards. {'[Bracketed] ones' if _is_revealed(scene) else 'Those shown'} are used so far."
+
+
 def draw(area: Area, scene: Scene) -> None:
-    table, revealed = scene.moment.table, _revealed(scene)
+    table, switch = scene.moment.table, next_view(other_view(scene))
     by_round = not scene.snapshot.bandit.setting.rewards_by_pull
     subtitle = "R(arm, t), what it pays in round t" if by_round else "R(arm, m), the m-th reward it gives"
-    is_record = scene.snapshot.bandit.setting.is_record
-    switch = next_view("" if is_record else "hide" if revealed else "reveal")
     inside = area.box("Reward table", switch, subtitle=subtitle, note_action="next_panel")
-    reacts = scene.snapshot.bandit.setting.reacts
-    remark = (
-        "Other pulls could change these rewards. " if reacts else "Every algorithm meets these same rewards. "
-    )
-    remark += (
-        "[Bracketed] ones are used so far" + ("; z is asleep." if scene.snapshot.bandit.sleeping else ".")
-        if revealed
-        else "Those shown are used so far."
-    )
-    if is_record:
-        remark = "A record holds only the rewards that were paid."
-    inside.put(0, inside.height - 1, remark, "muted")
+    inside.put(0, inside.height - 1, _remark(scene), "muted")
     geometry = _geometry(scene, area.width, area.height)
     arms, columns = scene.visible_arms(inside.height - 2), table.columns if table else range(0)
     for band in range(geometry.bands):
         if table and (part := columns[band * geometry.across :][: geometry.across]):
             _draw_band(inside.part(y=band * (len(arms) + 2)), scene, table, part, arms, geometry)
-    span = (
-        [(f"{columns[0]:,}–{columns[-1]:,} of {scene.snapshot.bandit.horizon:,}", "muted")] if columns else []
-    )
-    paging = [*paging_note(scene, arms), ("  ", "muted")] if paging_note(scene, arms) else []
-    area.footnote([*paging, ("( ", "accent bold"), *span, (" )", "accent bold")])
+    span = f"{columns[0]:,}–{columns[-1]:,} of {scene.snapshot.bandit.horizon:,}" if columns else ""
+    paging = [(f"{text}  ", ink) for text, ink in paging_note(scene, arms)]
+    area.footnote([*paging, ("( ", "accent bold"), (span, "muted"), (" )", "accent bold")])
     earlier, later = area.part(y=area.height - 1).left_of(area.width - 12)
     earlier.on_click("scroll_table(-1)")
     later.on_click("scroll_table(1)")

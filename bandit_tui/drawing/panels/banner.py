@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from bandit_tui.drawing.panels.why import unbroken
+from bandit_tui.drawing.panels.phrases import unbroken
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area, Span
 from bandit_tui.study.lessons.by_hand import result

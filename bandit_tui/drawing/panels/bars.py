@@ -10,7 +10,7 @@ from bandit_tui.core.snapshot import Snapshot
 from bandit_tui.drawing.axis import Axis
 from bandit_tui.drawing.chart import write_labels
 from bandit_tui.drawing.plotting import bar, shade
-from bandit_tui.drawing.scene import ink_of
+from bandit_tui.drawing.scene import Scene, ink_of
 from bandit_tui.drawing.sheet import Area, Span
 
 # How far the axis reaches below the means for LCBs that decide nothing, as a share of its length.
@@ -107,12 +107,12 @@ def _draw_posterior(area: Area, snapshot: Snapshot, arm: int, axis: Axis, ink: s
         area.put(0, 0, "".join(map(shade, heights.tolist())), ink)
 
 
-def legend(snapshot: Snapshot, truth: bool) -> list[Span]:
-    policy = snapshot.simulation.policy
+def legend(scene: Scene) -> list[Span]:
+    policy, setting = scene.snapshot.simulation.policy, scene.snapshot.bandit.setting
     if policy.drawn_as == "probabilities":
         return []
-    keys = [("▼", policy.score_name) if policy.drawn_as == "posteriors" else ("●", "mean")]
-    keys += [("◇", snapshot.bandit.setting.mean_name.split()[0])] if truth else []
+    keys = [("▼", policy.score_name) if policy.drawn_as == "posteriors" else ("●", scene.estimate_name)]
+    keys += [("◇", setting.mean_name.split()[0])] if scene.shows_truth else []
     spans = [span for glyph, word in keys for span in ((glyph, "text"), (f" {word}  ", "muted"))]
     spans += [("┊", "note"), (" best LCB", "muted")] if policy.compares_lcbs else []
     return [*spans[:-1], (spans[-1][0].rstrip(), "muted")]

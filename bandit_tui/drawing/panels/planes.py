@@ -16,12 +16,6 @@ _CELL_HEIGHT = 2
 """In cell widths."""
 
 
-class _Unround(Axis):
-    def ticks(self, most: int) -> list[float]:
-        """Enough for two round ones, since its limits would make poor labels."""
-        return super().ticks(max(most, 6))
-
-
 def draw_planes(area: Area, planes: Planes) -> None:
     shown = planes.each[: area.width // _LEAST_WIDTH] if area.height >= _LEAST_ROWS else ()
     for number, plane in enumerate(shown):
@@ -41,7 +35,7 @@ def _axes(area: Area, plane: Plane) -> tuple[Axis, Axis]:
 
 def _widened(axis: Axis, length: float) -> Axis:
     spare = (length - (axis.high - axis.low)) / 2
-    return _Unround(axis.low - spare, axis.high + spare)
+    return Axis(axis.low - spare, axis.high + spare)
 
 
 def _draw_plane(area: Area, plane: Plane) -> None:

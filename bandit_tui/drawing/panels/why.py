@@ -1,26 +1,12 @@
 """The Why panel: the pseudocode with its current line, what just happened and what comes next."""
 
-import re
-
+from bandit_tui.drawing.panels.phrases import unbroken
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area, Span
 from bandit_tui.study.cursor.events import EventKind
 from bandit_tui.study.cursor.narration import narrate
 
 _DECISIONS = (EventKind.ELIMINATION, EventKind.COMMITMENT, EventKind.RESTART)
-_WITHIN_A_FORMULA = re.compile(
-    r"(?<=\w) (?=[+−=×] [-\d])|(?<=\w.[+−=×]) (?=[-\d])|(?<=\w) (?=ln )|(?<=\bln) "
-)
-
-
-def unbroken(text: str) -> str:
-    """Keeps each sum and logarithm on one line."""
-    return _WITHIN_A_FORMULA.sub("\xa0", text)
-
-
-def words_width(page: Area) -> int:
-    """For a panel of sentences beside a chart."""
-    return max(44, min(64, page.width * 2 // 5))
 
 
 def draw_why(area: Area, scene: Scene) -> None:

@@ -13,8 +13,9 @@ from bandit_tui.study.cursor.history import RING_ROUNDS, History
 
 LEAD_ROUNDS = 20
 
-_ELIMINATION, _COMMITMENT, _LEADER, _MISS = map(int, [*EventKind][:4])
-_RESTART = int(EventKind.RESTART)
+# Plain numbers, for compiled code.
+_ELIMINATION, _COMMITMENT = int(EventKind.ELIMINATION), int(EventKind.COMMITMENT)
+_LEADER, _MISS, _RESTART = int(EventKind.LEADER), int(EventKind.MISS), int(EventKind.RESTART)
 
 
 class Watcher(Recorder):
@@ -118,10 +119,8 @@ class Watcher(Recorder):
 
     def take_sample(self, simulation: Simulation) -> None:
         history, sample = self.history, self.samples
-        history.headlines[sample], history.rewards[sample] = (
-            simulation.game.headline(),
-            simulation.game.known_reward(),
-        )
+        history.headlines[sample] = simulation.game.headline()
+        history.rewards[sample] = simulation.game.known_reward()
         simulation.game.gauge(history.gauges[sample])
         simulation.survey(self.numbers)
         for arm in range(self.numbers.shape[1]):

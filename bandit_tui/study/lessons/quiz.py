@@ -64,7 +64,7 @@ def ask(cursor: Cursor, quiz: Quiz, t: int) -> Quiz:
             which = (
                 "Which arm is pulled"
                 if cursor.run.scenario.setting.plays == 1
-                else "Which is one of the arms"
+                else "Which arm is on the slate"
             )
             return replace(fresh, round=t, question=f"{which} in round {t + 1:,}?")
     return fresh

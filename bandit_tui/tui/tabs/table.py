@@ -6,8 +6,12 @@ from bandit_tui.tui.tabs.tab import STEPPING, Tab
 
 
 class TableTab(Tab):
-    hints = STEPPING | {"next_panel": "reveal", "scroll_table(1)": "scroll", "select(1)": "next arm"}
     draw = staticmethod(table.draw)
+
+    @property
+    def hints(self) -> dict[str, str]:
+        switch = {"next_panel": label} if (label := table.other_view(self.viewer.scene)) else {}
+        return STEPPING | switch | {"scroll_table(1)": "scroll", "select(1)": "next arm"}
 
     def extras(self, area: Area, scene: Scene) -> Extras:
         return Extras(

@@ -1,4 +1,4 @@
-"""The examples in docs/checks.md and docs/experiments.md work as printed."""
+"""The examples in docs/checks.md, docs/experiments.md and docs/your-data.md work as printed."""
 
 import re
 from pathlib import Path
@@ -50,3 +50,14 @@ def test_the_python_example_runs(cli, capsys):
     exec(examples(EXPERIMENTS, "python")[0])
     assert "bandit-tui five-ads -a ucb --run" in capsys.readouterr().out
     assert Path("five-ads.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_analyst_s_example_runs_as_printed(cli):
+    page = (DOCS / "your-data.md").read_text(encoding="utf-8")
+    Path("counts.csv").write_text(examples(page, "csv")[0])
+    # Cut down to what the interpreter plays at once, which leaves out the two simulated answers.
+    first, *others = (line.removeprefix("bandit-tui") for line in examples(page, "sh")[0].splitlines())
+    printed = cli(first).stdout + "".join(cli(f"{line} --runs 1 --horizon 60").stdout for line in others)
+    for quoted in examples(page, "text")[:2]:
+        assert " ".join(quoted.split()) in " ".join(printed.split())
+    exec(re.sub(r"epsilon=0.005|horizon=10_000", "runs=1, horizon=60", examples(page, "python")[0]))

@@ -48,6 +48,7 @@ def succeed(*words):
             "README.md",
             "tutorial.md",
             "recipes.md",
+            "data-files.md",
             "algorithms.md",
             "best-arm.md",
             "continuum.md",

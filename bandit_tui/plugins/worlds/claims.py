@@ -1,13 +1,12 @@
 """What a world states about its arms, and whether its numbers agree with that."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.problems.names import distinct_names
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_ARMS, MAX_MAGNITUDE
@@ -18,6 +17,7 @@ ATTRIBUTES = ("names", "range", "sd", "binary", "changes")
 # By Chernoff's bound, true means fail one test in 10¹².
 _PLAIN_SURPRISE = 29.0
 _ROUNDING = 1e-9
+_PLAIN = {bool, int, float}
 
 
 class FalseClaim(InputError):
@@ -28,15 +28,15 @@ def _shown(value: object) -> str:
     return printable(f"{value.item() if isinstance(value, np.generic) else value!r:.40}")
 
 
-def _is_number(kind: type) -> bool:
-    return issubclass(kind, Real | np.bool_)
+def _are_numbers(values: Iterable[object]) -> bool:
+    return all(issubclass(kind, Real | np.bool_) for kind in {*map(type, values)} - _PLAIN)
 
 
-def numbers_in(given: Any, what: str, example: str) -> Floats:
-    values = list(given.values()) if isinstance(given, Mapping) else given
+def numbers_in(given: Any, what: str, example: str) -> list[float]:
+    values = given.values() if isinstance(given, Mapping) else given
     try:
-        if all(map(_is_number, {*map(type, values)})):
-            return np.array(list(values), np.float64)
+        if _are_numbers(values):
+            return [*map(float, values)]
     except (TypeError, OverflowError):
         pass
     raise FalseClaim(f"{what} is {_shown(given)}, but must be numbers such as {example}")
@@ -65,36 +65,38 @@ class Claims(NamedTuple):
         low, high, sd = _range_and_sd(stated)
         return cls(distinct_names([*names]), low, high, sd, bool(stated.get("binary")), changes)
 
-    def _holds(self, values: Floats) -> Any:
-        return (values >= max(self.low, -MAX_MAGNITUDE)) & (values <= min(self.high, MAX_MAGNITUDE))
+    def _first_outside(self, values: list[float]) -> int | None:
+        """With no numpy, whose every call costs as much as a pull."""
+        low, high = max(self.low, -MAX_MAGNITUDE), min(self.high, MAX_MAGNITUDE)
+        for place, value in enumerate(values):
+            if not low <= value <= high:
+                return place
+        return None
 
     def _outside(self, value: float) -> str:
         if not abs(value) <= MAX_MAGNITUDE:
-            return f"which is no number within ±{MAX_MAGNITUDE:g}"
+            return f"{value:.10g}, which is no number within ±{MAX_MAGNITUDE:g}"
         return (
-            f"outside its range, {self.low:g} to {self.high:g}. "
+            f"{value:.10g}, outside its range, {self.low:g} to {self.high:g}. "
             "Set range = (low, high) or, for rewards with no bound, sd"
         )
 
-    def means_in(self, given: Any) -> Floats:
+    def means_in(self, given: Any) -> list[float]:
         means = numbers_in(given, "means", "[0.9, 0.5]")
         if len(means) != len(self.names):
             raise FalseClaim(f"means has {len(means):,} entries, and had {len(self.names):,}. Keep the arms")
-        if not (holds := self._holds(means)).all():
-            arm = int(holds.argmin())
-            raise FalseClaim(
-                f"the mean of {self.names[arm]} is {means[arm]:.10g}, {self._outside(means[arm])}"
-            )
+        if (arm := self._first_outside(means)) is not None:
+            raise FalseClaim(f"the mean of {self.names[arm]} is {self._outside(means[arm])}")
         return means
 
-    def rewards_in(self, given: Sequence[Any]) -> Floats:
-        if not all(map(_is_number, {*map(type, given)})):
-            wrong = next(one for one in given if not _is_number(type(one)))
+    def rewards_in(self, given: Sequence[Any]) -> list[float]:
+        if not _are_numbers(given):
+            wrong = next(one for one in given if not _are_numbers([one]))
             raise FalseClaim(f"reward() returned {_shown(wrong)}, but must return a number")
         rewards = numbers_in(given, "what reward() returned", "0.5")
-        for reward in rewards[~self._holds(rewards)]:
-            raise FalseClaim(f"reward() returned {reward:.10g}, {self._outside(reward)}")
-        for reward in rewards[(rewards != self.low) & (rewards != self.high)] if self.binary else ():
+        if (place := self._first_outside(rewards)) is not None:
+            raise FalseClaim(f"reward() returned {self._outside(rewards[place])}")
+        for reward in {*rewards} - {self.low, self.high} if self.binary else ():
             raise FalseClaim(f"reward() returned {reward:.10g}, but binary allows only its range's two ends")
         return rewards
 
@@ -114,11 +116,12 @@ class Claims(NamedTuple):
 
 def _range_and_sd(stated: Mapping[str, Any]) -> tuple[float, float, float]:
     given = stated.get("range", (-math.inf, math.inf) if "sd" in stated else (0, 1))
-    ends = numbers_in(given, "range", "(0, 10)").tolist()
+    ends = numbers_in(given, "range", "(0, 10)")
     if len(ends) != 2 or not ends[0] < ends[1]:
         raise FalseClaim(f"range is {_shown(given)}, but must be the least and the greatest reward")
     if max(map(abs, ends)) <= MAX_MAGNITUDE:
         return ends[0], ends[1], 0.0
-    if not (_is_number(type(sd := stated.get("sd"))) and 0 < sd <= MAX_MAGNITUDE):  # type: ignore[operator]
+    sd: Any = stated.get("sd")
+    if not (_are_numbers([sd]) and 0 < sd <= MAX_MAGNITUDE):
         raise FalseClaim(f"sd is {_shown(sd)}, but rewards with no bound need one number above 0 for a scale")
-    return ends[0], ends[1], float(sd)  # type: ignore[arg-type]
+    return ends[0], ends[1], float(sd)

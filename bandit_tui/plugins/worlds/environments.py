@@ -51,7 +51,7 @@ class _RewardBlocks(Shared):
         """For compiled code: each arm's row of `stock` holds its rewards from the first up to the second."""
 
     def _drawn(self, arm: int, start: int, size: int) -> Floats:
-        rewards = self.world.rewards(arm, start, size)
+        rewards = np.array(self.world.rewards(arm, start, size))
         with self.world.blamed("reward"):
             if self.world.state() != self.state:
                 raise FalseClaim(_CHANGED)
@@ -118,13 +118,15 @@ class ChangingWorld(_Coded):
             self.find_best()
 
     def reward(self, arm: int, m: int, t: int) -> float:
-        return float(deepcopy(self.world).rewards(arm, self.pulls[arm], 1, t)[0])
+        return deepcopy(self.world).rewards(arm, self.pulls[arm], 1, t)[0]
 
     def pay(self, arm: int, m: int, t: int) -> float:
-        reward, mean = float(self.world.rewards(arm, self.pulls[arm], 1, t)[0]), self.means[arm]
-        self.pulls[arm] += 1
-        self.sums[arm] += mean, reward - mean, (reward - mean) ** 2
-        if (count := int(self.pulls[arm])).bit_count() <= 2:
+        count, mean = int(self.pulls[arm]) + 1, float(self.means[arm])
+        [reward] = self.world.rewards(arm, count - 1, 1, t)
+        stated, surplus, squares = self.sums[arm].tolist()
+        self.sums[arm] = stated + mean, surplus + reward - mean, squares + (reward - mean) ** 2
+        self.pulls[arm] = count
+        if count.bit_count() <= 2:
             stated, surplus, squares = (self.sums[arm] / count).tolist()
             with self.world.blamed("reward", arm, t):
                 self.world.claims.require_agreement(count, stated + surplus, squares - surplus**2, stated)

@@ -6,6 +6,8 @@ from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 from typing import Any, Self
 
+import numpy as np
+
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Floats
 from bandit_tui.plugins.guard.blame import Author
@@ -20,11 +22,10 @@ class LiveWorld:
         """With no `claims`, they are read from it."""
         # Copied before `inner`, since they tell the copy what is shared.
         self.surroundings = surroundings = code.surroundings(draws.subkey(key, draws.INSTANCE))
-        self.key, seeded = key, pickle.dumps(surroundings.states)
-        self.reward_takes_round, self.means_take_round = (
-            code.takes_round("reward", 1),
-            code.takes_round("means", 0),
-        )
+        self.rewards_key, self.means_key = draws.subkey(key, draws.REWARDS), draws.subkey(key, draws.WORLD)
+        self.reward_takes_round = code.takes_round("reward", 1)
+        self.means_take_round = code.takes_round("means", 0)
+        seeded = pickle.dumps(surroundings.states)
         self.is_held = False
         self.inner = surroundings.call("__init__", lambda: code.built(horizon))
         with self.blamed("means"):
@@ -32,7 +33,7 @@ class LiveWorld:
                 raise FalseClaim("it has no means. Add means = [0.9, 0.5], or set self.means in __init__()")
             means = surroundings.call("means", lambda: self._stated_means(1))
             self.claims = claims or Claims.of(means, surroundings.call("__init__", self._stated))
-            self.first_means = self.claims.means_in(means)
+            self.first_means: Floats = np.array(self.claims.means_in(means))
         self.is_drawn = pickle.dumps(surroundings.states) != seeded
         """Whether chance had a part in setting it up."""
         held = generators_within({**surroundings.variables, "self": self.inner}).values()
@@ -60,10 +61,10 @@ class LiveWorld:
         return means(t) if self.means_take_round else means() if callable(means) else means
 
     def _author(self, arm: int | None, t: int) -> Author:
-        author, pulled = self.surroundings.author, "" if arm is None else self.claims.names[arm][:40]
-        return author._replace(
-            label=", ".join(filter(None, (author.label, f"round {t:,}" * bool(t), pulled)))
-        )
+        label, files, kind = self.surroundings.author
+        label += f", round {t:,}" if t else ""
+        label += "" if arm is None else f", {self.claims.names[arm][:40]}"
+        return Author(label, files, kind)
 
     @contextmanager
     def blamed(self, method: str, arm: int | None = None, t: int = 0) -> Iterator[None]:
@@ -91,17 +92,17 @@ class LiveWorld:
                 reseed(generator, draws.subkey(luck, place))
             return author.watching(lambda: author.blaming(method, call))
 
-    def means(self, t: int) -> Floats:
+    def means(self, t: int) -> list[float]:
         with self.blamed("means", t=t):
             if not callable(means := vars(self.inner).get("means", self._stated_means)):
                 return self.claims.means_in(means)
-            luck = draws.subkey(draws.subkey(self.key, draws.WORLD), t)
+            luck = draws.subkey(self.means_key, t)
             return self.claims.means_in(self._call("means", lambda: self._stated_means(t), luck, None, t))
 
-    def rewards(self, arm: int, first: int, count: int, t: int = 0) -> Floats:
+    def rewards(self, arm: int, first: int, count: int, t: int = 0) -> list[float]:
         """The arm's rewards from its `first` on, or in round t if they go by the round."""
         arguments = (int(arm), int(t)) if self.reward_takes_round else (int(arm),)
-        stream = draws.subkey(draws.subkey(self.key, draws.REWARDS), arm)
+        stream = draws.subkey(self.rewards_key, arm)
         luck = draws.subkey(stream, t if self.reward_takes_round else first)
 
         def pull() -> list[Any]:

@@ -88,7 +88,7 @@ def _sample(world: LiveWorld) -> None:
     arms, deadline, count = len(world.first_means), time.thread_time() + _SAMPLING_SECONDS, 32
     while count * arms <= _SAMPLED_REWARDS:
         for arm in range(arms):
-            world.require_mean(arm, world.rewards(arm, count, count))
+            world.require_mean(arm, np.array(world.rewards(arm, count, count)))
             if time.thread_time() > deadline:
                 return
         count *= 4

@@ -1,27 +1,28 @@
 """Importing this does the part of a browser session's start that is the same for every visitor."""
 
 import gc
-import importlib
 import os
+from importlib import import_module
+from pkgutil import walk_packages
 
 from bandit_tui.tui.launch import prepare_environment
 
-_MODULES = (
-    "cli.placing",
-    "core.compiler.supply",
-    "experiments.compare.plots",
-    "experiments.lab.reports",
-    "plugins.loading.own",
-    "runs.worlds",
-    "sharing.visitors",
-    "study.lessons.quotes",
-    "tui.app",
-    "tui.terminal",
-)
+_PACKAGES = ("algorithms", "plugins", "study", "tui.tabs")
+_MODULES = ("bandit_tui.cli.placing", "bandit_tui.tui.app", "bandit_tui.tui.terminal", "numpy.ma", "psutil", "textual.drivers.web_driver")
 
-# Textual reads these as it is imported. textual-serve gives a session the same.
-os.environ.update(TEXTUAL_DRIVER="textual.drivers.web_driver:WebDriver", TEXTUAL_COLOR_SYSTEM="truecolor")
-prepare_environment()
-for _name in _MODULES:
-    importlib.import_module(f"bandit_tui.{_name}")
-gc.freeze()  # A collection would write to every page, and so copy it.
+
+def _preload() -> None:
+    # Textual reads these as it is imported. textual-serve gives a session the same.
+    os.environ["TEXTUAL_DRIVER"] = "textual.drivers.web_driver:WebDriver"
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = "truecolor"
+    prepare_environment()
+    for package in (import_module(f"bandit_tui.{name}") for name in _PACKAGES):
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+    for name in _MODULES:
+        import_module(name)
+    import_module("bandit_tui.core.compiler.cache").source_digest()
+    gc.freeze()  # A collection would write to every page, and so copy it.
+
+
+_preload()

@@ -130,6 +130,12 @@ def test_visitors_get_the_options_that_the_host_gave(line):
     assert open_command.make_context("open", list(open_arguments(given))).params == given
 
 
+def test_what_is_preloaded_is_safe_to_fork():
+    # The threads of polars or of a compiler would not be there in a forked copy.
+    code = "import sys, bandit_tui.cli.preloading; sys.exit(bool({'polars', 'numba'} & {*sys.modules}))"
+    assert subprocess.run([sys.executable, "-c", code], env=environment()).returncode == 0
+
+
 def test_a_port_in_use_is_bad_input(invoke):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in invoke(f"serve lesson.toml --port {taken.getsockname()[1]}", status=2)

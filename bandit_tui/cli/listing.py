@@ -11,6 +11,7 @@ from bandit_tui.cli.options import (
     scenario_keys,
 )
 from bandit_tui.cli.output import print_json, print_table, print_text
+from bandit_tui.cli.stops import print_stops
 from bandit_tui.core.course import Week
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.searching import is_found
@@ -27,9 +28,10 @@ if TYPE_CHECKING:
 @click.option(
     "--for", "scenario", metavar="SCENARIO", shell_complete=complete_scenario, help="Only what fits it."
 )
+@click.option("--stops", is_flag=True, help="List the stops of those lessons' tours, or of a file's.")
 @json_option
 @scenario_flags
-def list_command(words: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def list_command(words: tuple[str, ...], stops: bool, as_json: bool, **options: Any) -> None:
     """List the lessons and the algorithms, week by week.
 
     WORDS are sought in names, weeks and descriptions: try 'list thompson' or 'list week 5'.
@@ -43,6 +45,12 @@ def list_command(words: tuple[str, ...], as_json: bool, **options: Any) -> None:
         scenario = scenario_from(options, required=False)
         lessons = [one for one in lessons if _is_like(scenario, one)]
         algorithms = [one for one in algorithms if not one.refusal(scenario.setting)]
+    if stops:
+        if as_json:
+            raise InputError("--stops is for reading, and has no JSON. Drop one of the two.")
+        is_named = typed in bundled_paths() or "." in typed
+        print_stops([typed] if is_named else [one.name for one in lessons])
+        return
     if as_json:
         print_json({"scenarios": [*map(_lesson_json, lessons)], "algorithms": [*map(_json, algorithms)]})
         return
@@ -109,5 +117,9 @@ def _print_weeks(lessons: "Sequence[Entry]", algorithms: "Sequence[Algorithm]") 
             print_text(week.heading if week else "From other packages")
             print_table(rows, "<<<", "  ")
             print_text()
+    if lessons:
+        print_text(
+            f"To take a lesson: bandit-tui {lessons[0].name} --stop 1. To list its stops, add --stops here."
+        )
     if algorithms:
         print_text("Algorithms (-a) are shown with their defaults. All take ties=first and doubling=true.")

@@ -8,7 +8,14 @@ from pkgutil import walk_packages
 from bandit_tui.tui.launch import prepare_environment
 
 _PACKAGES = ("algorithms", "plugins", "study", "tui.tabs")
-_MODULES = ("bandit_tui.cli.placing", "bandit_tui.tui.app", "bandit_tui.tui.terminal", "numpy.ma", "psutil", "textual.drivers.web_driver")
+_MODULES = (
+    "bandit_tui.cli.placing",
+    "bandit_tui.tui.app",
+    "bandit_tui.tui.terminal",
+    "numpy.ma",
+    "psutil",
+    "textual.drivers.web_driver",
+)
 
 
 def _preload() -> None:

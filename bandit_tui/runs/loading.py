@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from bandit_tui.core.parameters import each_spelled, spelled
 from bandit_tui.datafiles.series import FRAME, Means, means_in
 from bandit_tui.datafiles.shapes import READING_KEYS, Reading
-from bandit_tui.plugins.loading.specs import as_algorithm
+from bandit_tui.plugins.loading.specs import algorithm_among
 from bandit_tui.problems.catalog import posed
 from bandit_tui.runs.finding import absolute_path, data_file_named, data_path_in, find_scenario, names_a_world
 from bandit_tui.runs.origin import Origin, changed_file, flags_for
@@ -168,5 +168,5 @@ def _from_path(source: str | Path, keys: Mapping[str, Any], changes: Mapping[str
 def _with_known_algorithms(scenario: Scenario) -> Scenario:
     with located(f"{scenario.label}: algorithms"):
         for spec in scenario.algorithms:
-            as_algorithm(spec)
+            algorithm_among(spec, (), "leave it out here, and give it with -a FILE.py:{}")
     return scenario

@@ -226,3 +226,9 @@ def test_a_stop_shows_a_policy_that_is_given_and_runs_no_other(tour, tmp_path):
     assert "stop 2: this stop shows a policy of yours" in check(lesson).verdicts[0].actual
     with pytest.raises(InputError, match="only the command line may run"):
         tour(f"algorithm = '{mine}'")
+
+
+def test_the_last_stop_of_a_lesson_outside_the_course_promises_no_next_lesson(tmp_path):
+    (file := tmp_path / "mine.toml").write_text('means = [0.9, 0.5]\n[[tour]]\ncaption = "The end."')
+    assert "e first stop" in frame(at_stop(file))
+    assert "e next lesson" in frame(at_stop("priors", 4))

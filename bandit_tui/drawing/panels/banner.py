@@ -66,8 +66,7 @@ def _caption(visit: Visit, is_of_these_runs: bool, quoted: "Outcome | None") -> 
     # The answer takes the caption's place, so that the page below keeps its room.
     texts = [(question, "note"), (answer, ink)] if visit.answered else [(caption, ink), (question, "note")]
     note = f"stop {visit.number + 1} of {visit.count}" + ("" if is_of_these_runs else ", before your change")
-    following = "next stop" if visit.number + 1 < visit.count else "next lesson"
-    return Banner("Lesson", note, texts, "e", "answer" if visit.awaits_answer else following, "next_stop")
+    return Banner("Lesson", note, texts, "e", visit.what_follows, "next_stop")
 
 
 def _draw(area: Area, banner: Banner) -> int:

@@ -70,7 +70,9 @@ def class_named(name: str, supplied: Sequence[Algorithm]) -> Algorithm | None:
     return None if name in BUILT_IN else next(matching, None)
 
 
-def algorithm_among(spec: str, supplied: Sequence[Algorithm]) -> Algorithm:
+def algorithm_among(
+    spec: str, supplied: Sequence[Algorithm], advice: str = "add: -a FILE.py:{}"
+) -> Algorithm:
     """For a scenario file: a class that was supplied with -a, by its name, or else a built-in."""
     name, _, settings = (part.strip() for part in spec.partition(":"))
     if algorithm := class_named(name, supplied):
@@ -80,7 +82,8 @@ def algorithm_among(spec: str, supplied: Sequence[Algorithm]) -> Algorithm:
     except InputError as error:
         if name.lower().replace("_", "-") in BUILT_IN or not name.isidentifier():
             raise
-        raise InputError(f"{error} For a class of your own, add: -a FILE.py:{name}") from None
+        problem = f"'{name}' is no built-in algorithm." if name[0].isupper() else error
+        raise InputError(f"{problem} For a class of your own, {advice.format(name)}") from None
 
 
 def _from_class(policy: object, name: str = "") -> Algorithm:

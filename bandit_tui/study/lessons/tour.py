@@ -13,6 +13,7 @@ from bandit_tui.plugins.loading.specs import algorithm_among, class_named
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.runs.twins import with_twin
+from bandit_tui.scenario.catalog import lesson_after
 from bandit_tui.scenario.tour_schema import Stop
 from bandit_tui.study.comparing import USUAL_RUNS, CompareSettings
 from bandit_tui.study.cursor.breakpoints import OnEvent, next_hit
@@ -112,6 +113,14 @@ class Visit:
     @property
     def awaits_answer(self) -> bool:
         return bool(self.wordings[-1]) and not self.answered
+
+    @property
+    def what_follows(self) -> str:
+        if self.awaits_answer:
+            return "answer"
+        if self.number + 1 < self.count:
+            return "next stop"
+        return "next lesson" if lesson_after(self.runs[0].scenario.label) else "first stop"
 
     @property
     def reading_seconds(self) -> float:

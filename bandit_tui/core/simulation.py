@@ -30,7 +30,7 @@ class Recorder(Compilable):
     surveys: ClassVar[bool] = False
     """Whether it asks the policy for the numbers that are drawn."""
     due = 0
-    """It need see no round before this."""
+    """Where it needs only `saw_round`, and that not always: the next round in which it does."""
 
     def saw_play(self, simulation: "Simulation") -> None:
         """A round was played. The environment still has it open."""

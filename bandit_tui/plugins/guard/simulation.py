@@ -16,7 +16,7 @@ from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import compiled_as, layout_of, restore
 from bandit_tui.core.game import Game
 from bandit_tui.core.job import Engine, Kernel, is_cached, worth_compiling
-from bandit_tui.core.simulation import Simulation
+from bandit_tui.core.simulation import Recorder, Simulation
 from bandit_tui.core.view import Posterior
 from bandit_tui.plugins.guard.blame import notes
 from bandit_tui.plugins.guard.display import Answer
@@ -54,7 +54,8 @@ class GuardedSimulation(Simulation):
     @property
     def _sprints(self) -> bool:
         is_unforced = len(self.forced_rounds) == 1
-        return bool(self.game.sprint) and is_unforced and not self.recorder.surveys
+        is_unwatched = type(self.recorder) is Recorder or self.recorder.due > 0
+        return bool(self.game.sprint) and is_unforced and is_unwatched
 
     @property
     def _calls_back(self) -> bool:

@@ -1,11 +1,13 @@
 """The commonest game's rounds as one Python loop, for a user's policy that is interpreted.
 
 It does what `Simulation.advance` and `KArmedGame.play` do, without their calls and numpy's slow scalars. So
-it costs an eighth as much, and needs no compiler. Tests hold the two together.
+it costs a tenth as much, and needs no compiler. Tests hold the two together.
 """
 
 from collections.abc import Generator
 from typing import Any, Protocol, cast
+
+import numpy as np
 
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.policy import Policy
@@ -35,61 +37,82 @@ def can_sprint(game: KArmedGame) -> bool:
     return type(world) is Stochastic and world.laws.draws_at_once and not has_more
 
 
-def _coming_rewards(game: KArmedGame, place: int, arm: int) -> Generator[float, None, None]:
-    """Of the arm that is at this place of a shuffled run."""
-    world, counts = cast(Stochastic, unshuffled(game.environment)), game.bandit.counts
-    try:
-        while True:
-            yield from world.rewards_from(arm, int(counts[place]) + 1).tolist()
-    except GeneratorExit:
-        world.pay(arm, counts[place], 0)
-
-
 def sprint(clock: Simulation, until: int) -> None:
     """Play to round `until`, which is before the horizon. No pull may be forced."""
-    game, recorder = cast(KArmedGame, clock.game), clock.recorder
-    bandit, world, guard = game.bandit, game.environment, cast(_Guard, game.policy)
-    rule, seal, arms, true_means = guard.inner, guard.seal, bandit.arms, world.means.tolist()
-    give_pull, get_reward, as_given = guard.relayed or (None, None, float)
-    rewards = [_coming_rewards(game, *one) for one in enumerate(world.places.argsort().tolist())]
-    gaps = [true_means[world.best] - mean + world.shortfall for mean in true_means]
-    arrays: Any = bandit.pulls, bandit.counts, bandit.sums, bandit.means, game.regret_by_arm
-    pulls, counts, sums, means, regrets = cast(Any, map(memoryview, arrays))
-    # Well within the default interval, a mean needs no exact test.
-    safe = -1.0 if guard.has_own_intervals else 0.9 * DEFAULT_C * bandit.log_horizon * bandit.scale**2
-    arm, due = game.choice, until if type(recorder) is Recorder else recorder.due
-    for t in range(clock.t + 1, until + 1):
-        bandit.pulled = arm
-        game.reward = reward = next(rewards[arm])
-        pulls[arm] = counts[arm] = count = counts[arm] + 1
-        sums[arm] = total = sums[arm] + reward
-        means[arm] = mean = total / count
+    loop, recorder = _Loop(cast(KArmedGame, clock.game)), clock.recorder
+    while clock.t < until:
+        loop.play(clock, until if type(recorder) is Recorder else min(until, recorder.due))
+        recorder.saw_round(clock)
+    for rewards in loop.rewards:
+        rewards.close()
+
+
+class _Loop:
+    def __init__(self, game: KArmedGame) -> None:
+        bandit, world = game.bandit, game.environment
+        self.game, self.guard = game, cast(_Guard, game.policy)
+        self.relayed = self.guard.relayed or (None, None, float)
+        self.rewards = [self._coming(*one) for one in enumerate(world.places.argsort().tolist())]
+        self.true_means = world.means.tolist()
+        self.gaps = (world.means[world.best] - world.means + world.shortfall).tolist()
+        arrays: Any = bandit.pulls, bandit.counts, bandit.sums, bandit.means, game.regret_by_arm
+        self.views: Any = [*map(memoryview, arrays)]
+        self.safe = 0.9 * DEFAULT_C * bandit.log_horizon * bandit.scale**2
+        """While n·(mean − true mean)² is below this, the default interval surely holds."""
+        if self.guard.has_own_intervals:
+            self.safe = 0.0
+
+    def _coming(self, place: int, arm: int) -> Generator[float, None, None]:
+        """The rewards of the arm at this place of a shuffled run, of the type that the policy is given."""
+        world, counts = cast(Stochastic, unshuffled(self.game.environment)), self.game.bandit.counts
         try:
-            get_reward(arm, as_given(reward)) if get_reward else rule.observe(seal, arm, reward)
-        except (Exception, SystemExit) as error:
-            raise guard.failure_in("observe", error, bandit) from error
-        game.total_reward += reward
-        if gap := gaps[arm]:
-            regrets[arm] += gap
-        else:
-            game.best_pulls += 1
-        game.add_regret(gap)
-        clock.t = t
-        bandit.round = t + 1
-        if game.judged and not (miss := mean - true_means[arm]) * miss * count < safe:
-            game.judge(arm, t)
-        if t >= due:
-            recorder.saw_play(clock)
-        bandit.coins = coins = t * COINS_PER_ROUND
+            while True:
+                yield from world.rewards_from(arm, int(counts[place]) + 1).astype(self.relayed[2]).tolist()
+        except GeneratorExit:
+            world.pay(arm, counts[place], 0)
+
+    def play(self, clock: Simulation, until: int) -> None:
+        """What the policy cannot see is kept in local variables meanwhile, which are the quickest."""
+        game, guard, bandit = self.game, self.guard, self.game.bandit
+        rule, seal, (give_pull, get_reward, _) = guard.inner, guard.seal, self.relayed
+        rewards, true_means, gaps, arms = self.rewards, self.true_means, self.gaps, bandit.arms
+        pulls, counts, sums, means, regrets = self.views
+        judged, safe = game.judged, self.safe
+        arm, reward, earned, best_pulls = game.choice, game.reward, game.total_reward, game.best_pulls
+        regret, rounding = game.pseudo_regret, game.regret_rounding
         try:
-            arm = give_pull() if give_pull else rule.choose(seal)
-        except (Exception, SystemExit) as error:
-            raise guard.failure_in("choose", error, bandit) from error
-        if type(arm) is not int or not 0 <= arm < arms:
-            arm = guard.as_arm(arm, bandit, coins)
-        game.choice = arm
-        if t >= due:
-            recorder.saw_round(clock)
-            due = recorder.due
-    for coming in rewards:
-        coming.close()
+            for t in range(clock.t + 1, until + 1):
+                bandit.pulled, reward = arm, next(rewards[arm])
+                pulls[arm] = counts[arm] = count = counts[arm] + 1
+                sums[arm] = total = sums[arm] + reward
+                means[arm] = mean = total / count
+                try:
+                    get_reward(arm, reward) if get_reward else rule.observe(seal, arm, reward)
+                except (Exception, SystemExit) as error:
+                    raise guard.failure_in("observe", error, bandit) from error
+
+                earned += reward
+                if gap := gaps[arm]:
+                    regrets[arm] += gap
+                else:
+                    best_pulls += 1
+                gap -= rounding
+                before, regret = regret, regret + gap
+                rounding = (regret - before) - gap
+                bandit.round = t + 1
+                if judged and (miss := mean - true_means[arm]) * miss * count >= safe:
+                    game.judge(arm, t)
+
+                bandit.coins = t * COINS_PER_ROUND
+                try:
+                    arm = give_pull() if give_pull else rule.choose(seal)
+                except (Exception, SystemExit) as error:
+                    raise guard.failure_in("choose", error, bandit) from error
+                if type(arm) is np.int64:
+                    arm = int(arm)
+                if type(arm) is not int or not 0 <= arm < arms:
+                    arm = guard.as_arm(arm, bandit, t * COINS_PER_ROUND)
+            game.choice = arm
+        finally:
+            clock.t, game.reward, game.total_reward = bandit.round - 1, float(reward), earned
+            game.best_pulls, game.pseudo_regret, game.regret_rounding = best_pulls, regret, rounding

@@ -11,7 +11,7 @@ from bandit_tui.problems.k_armed.environments.laws import Laws
 from bandit_tui.problems.k_armed.environments.plausible import PlausibleMeans
 from bandit_tui.problems.k_armed.environments.sleep import Sleep
 
-_LEAST_BLOCK, _MOST_DRAWN_AHEAD = 8, 4000
+_LEAST_BLOCK, _LONGEST_BLOCK, _DRAWN_AHEAD = 8, 1000, 2000
 
 
 class _Blocks(dict[int, tuple[int, int, Floats]]):
@@ -59,17 +59,22 @@ class Stochastic(Environment):
 
     @compiled_as(_compiled_pay)
     def pay(self, arm: int, m: int, t: int) -> float:
-        """The interpreter draws a block ahead. Where each draw costs, the first blocks are short."""
+        """The interpreter draws a block ahead."""
         key, first, block = self.blocks.get(arm) or (self.key, 0, ())
         place = int(m) - first
         if key != self.key or not 0 <= place < len(block) - 1:
-            wanted = self.setting.horizon if self.laws.draws_at_once else int(m)
-            size = _LEAST_BLOCK + min(wanted, _MOST_DRAWN_AHEAD // len(self.means))
-            words = draws.words(self.arm_keys[arm], range(m, m + size))
+            words = draws.words(self.arm_keys[arm], range(m, m + self._block_size(int(m))))
             place, block = 0, self.laws.draw_each(arm, float(self.means[arm]), words)
             self.blocks[arm] = self.key, int(m), block
         self.next_rewards[arm] = block[place + 1]
         return float(block[place])
+
+    def _block_size(self, m: int) -> int:
+        """Longer the more the arm is pulled. Where each draw costs, few are made that may go unused."""
+        share = _DRAWN_AHEAD // len(self.means)
+        if not self.laws.draws_at_once:
+            return _LEAST_BLOCK + min(m, share)
+        return _LEAST_BLOCK + min(m + share, _LONGEST_BLOCK, self.setting.horizon)
 
     def rewards_from(self, arm: int, m: int) -> Floats:
         """Its m-th reward and some that follow. Before compiled code goes on, `pay` the last one taken."""

@@ -50,6 +50,9 @@ class Environment(Compilable):
     def draw_instance(self) -> None:
         """Draw whatever is random about this run's arms."""
 
+    def seat(self, places: Ints) -> None:
+        """Where the arms are shuffled, their places in this run, by which `advice` is to go."""
+
     def open_round(self, t: int) -> None:
         """Set `awake`, `context`, `means` and `best` for round t. Rounds open in order, from 1."""
 

@@ -42,10 +42,11 @@ class Shuffled(Environment):
     def __init__(self, listed: Environment) -> None:
         setting = listed.setting
         super().__init__(setting, listed.means)
-        self.listed, self.context, self.dealer = listed, listed.context, Dealer(setting)
+        self.listed, self.dealer = listed, Dealer(setting)
+        self.context, self.advice = listed.context, listed.advice
         self.order: Ints = np.arange(setting.arms, dtype=np.int64)
         self.places = self.order.copy()
-        self.changing = setting.sleeping or not setting.fixed_means or bool(setting.experts)
+        self.changing = setting.sleeping or not setting.fixed_means
 
     def begin(self, key: int) -> None:
         self.listed.begin(key)
@@ -53,6 +54,7 @@ class Shuffled(Environment):
         self.dealer.deal(key, self.order)
         for place, arm in enumerate(self.order):
             self.places[arm] = place
+        self.listed.seat(self.places)
         self.follow()
 
     def open_round(self, t: int) -> None:
@@ -67,8 +69,6 @@ class Shuffled(Environment):
         listed = self.listed
         for place, arm in enumerate(self.order):
             self.means[place], self.awake[place] = listed.means[arm], listed.awake[arm]
-            for expert in range(len(self.advice)):
-                self.advice[expert, place] = listed.advice[expert, arm]
         self.best = NOBODY if listed.best == NOBODY else self.places[listed.best]
 
     def reward(self, arm: int, m: int, t: int) -> float:

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_tui.algorithms.adversarial.exp3 import Exp3
-from bandit_tui.algorithms.parts.lottery import Lottery
+from bandit_tui.algorithms.parts.lottery import Lottery, holder_of
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.needs import ADVICE
 from bandit_tui.core.policy import Bandit, Explanation, Floats, Guarantee, Setting, Value, View, parameter
@@ -41,30 +41,25 @@ class Exp4(Exp3):
         self.followed = 0
 
     def chance(self, bandit: Bandit, arm: int) -> float:
-        chance = 0.0
+        weight = 0.0
         for expert in range(bandit.experts):
-            chance += self.lottery.chance(expert) * bandit.advice[expert, arm]
-        return chance
+            weight += self.lottery.weight(expert) * bandit.advice[expert, arm]
+        return weight / self.lottery.total()
 
     def choose(self, bandit: Bandit) -> int:
         # Drawing an expert and then from its advice is a draw from the mixture, which need not be worked out.
         self.followed = self.lottery.draw(bandit.uniform())
-        shares, ticket, choice = bandit.advice[self.followed], bandit.uniform(), 0
-        for arm in range(len(shares) - 1):
-            ticket -= shares[arm]
-            choice += int(ticket >= 0.0)
-        while choice > 0 and shares[choice] == 0.0:  # Rounding can leave a little of the ticket over.
-            choice -= 1
-        return choice
+        return holder_of(bandit.uniform(), bandit.advice[self.followed])
 
     def observe(self, bandit: Bandit, arm: int, reward: float) -> None:
         loss, self.divisor = 1.0 - bandit.rescaled(reward), 1.0
         if loss > 0.0:
             if bandit.chose(arm) and not self.full_information:
                 self.divisor = max(self.chance(bandit, arm), 1e-300)
+            estimate = loss / self.divisor
             for expert in range(bandit.experts):
                 if bandit.advice[expert, arm] > 0.0:
-                    self.losses[expert] += bandit.advice[expert, arm] * loss / self.divisor
+                    self.losses[expert] += bandit.advice[expert, arm] * estimate
                     self.lottery.put(expert, self.weight(expert))
             self.lottery.add_up()
         if arm == bandit.pulled and self.needs_rebasing():

@@ -2,14 +2,26 @@
 
 import numpy as np
 
+from bandit_tui.core.arrays import Floats
 from bandit_tui.core.compilable import Compilable
+
+_MOST_TO_SCAN = 16
+
+
+def holder_of(ticket: float, weights: Floats) -> int:
+    """The one whose stretch holds it, with the weights laid end to end. It is never one of no weight."""
+    holder, start = 0, 0.0
+    for place in range(len(weights)):
+        holder = max(holder, place * int((ticket >= start) & (weights[place] > 0.0)))
+        start += weights[place]
+    return holder
 
 
 class Lottery(Compilable):
     """Node n holds the sum of nodes 2n and 2n + 1. Sums are redone, not adjusted, so none drifts."""
 
     def __init__(self, arms: int) -> None:
-        self.first_leaf = 1 << (arms - 1).bit_length()
+        self.arms, self.first_leaf = arms, 1 << (arms - 1).bit_length()
         self.sums = np.zeros(2 * self.first_leaf)
         self.sums[self.first_leaf :][:arms] = 1.0
         self.add_up()
@@ -43,6 +55,8 @@ class Lottery(Compilable):
         """The arm whose stretch of [0, 1) holds `uniform`. Rounding never picks an arm of no weight."""
         sums, node = self.sums, 1
         ticket = uniform * sums[1]
+        if self.arms <= _MOST_TO_SCAN:  # Quicker, since no step waits for a comparison.
+            return holder_of(ticket, sums[self.first_leaf : self.first_leaf + self.arms])
         while node < self.first_leaf:
             left = sums[2 * node]
             right = int((ticket >= left) & (sums[2 * node + 1] > 0.0))

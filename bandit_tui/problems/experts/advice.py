@@ -67,48 +67,53 @@ def _chances(piece: Piece, arms: Sequence[str]) -> Floats:
     return chances / float(chances.sum())
 
 
+def _changes(cycles: Sequence[Floats], period: int) -> list[Floats]:
+    """For each round of that period, an (expert, arm, chance) for whatever is not as in the round before."""
+    experts = np.flatnonzero([len(cycle) == period for cycle in cycles])
+    rounds = np.stack([cycles[expert] for expert in experts.tolist()], axis=1)
+    turns, places, arms = changed = np.nonzero(rounds != np.roll(rounds, 1, axis=0))
+    changes = np.column_stack([experts[places], arms, rounds[changed]])
+    return np.split(changes, np.searchsorted(turns, range(1, period)))
+
+
 class Advised(Environment):
-    """Another environment's arms, with advice about them."""
+    """Another environment's arms, with advice about them. A round rewrites only the chances that change."""
 
     def __init__(self, plain: Environment, setting: Setting, cycles: Sequence[Floats]) -> None:
         super().__init__(setting, plain.means)
         self.plain, self.means, self.context = plain, plain.means, plain.context
         self.rows: Floats = constant(np.concatenate(cycles))
         self.first_rows: Ints = constant(np.cumsum([0, *map(len, cycles)]), np.int64)
-        self.next_rows: Ints = self.first_rows[:-1].copy()
-        self.means_move = not setting.fixed_means
-        self.steady = not self.means_move and len(self.rows) == len(cycles)
-        """Whether every round has the same advice, of the same worth."""
-        self.row_gaps: Floats = np.zeros(len(self.rows))
-        self.expert_gaps: Floats = np.zeros(len(cycles))
-        """How far each expert's advice is from the best arm's mean in the open round."""
+        self.columns = np.arange(setting.arms, dtype=np.uint32)
+        """Each arm's in `advice`."""
+        self.periods: Ints = constant(sorted({*map(len, cycles)} - {1}), np.int64)
+        turns = [turn for period in self.periods for turn in _changes(cycles, period)]
+        changes = np.concatenate([np.zeros((0, 3)), *turns])
+        self.changed_cells = constant(changes[:, :2], np.uint32)
+        self.new_chances: Floats = constant(changes[:, 2])
+        self.first_changes = constant(np.cumsum([0, *map(len, turns)]), np.uint32)
+        """Where those of each turn begin, for one period after another."""
 
     def begin(self, key: int) -> None:
         self.plain.begin(key)
         self.key, self.average, self.best = key, self.plain.average, self.plain.best
-        for row in range(len(self.rows)):
-            self.row_gaps[row] = self.gap_of(row)
+        self.seat(self.places)
+
+    def seat(self, places: Ints) -> None:
+        for arm in range(len(places)):
+            self.columns[arm] = places[arm]
+            for expert in range(len(self.advice)):
+                self.advice[expert, places[arm]] = self.rows[self.first_rows[expert], arm]
 
     def open_round(self, t: int) -> None:
         self.plain.open_round(t)
-        self.best = self.plain.best
-        if t == 1 or not self.steady:
-            self.advise()
-
-    def advise(self) -> None:
-        advice, rows, first_rows = self.advice, self.rows, self.first_rows
-        for expert in range(len(advice)):
-            row = self.next_rows[expert]
-            self.next_rows[expert] = row + 1 if row + 1 < first_rows[expert + 1] else first_rows[expert]
-            self.expert_gaps[expert] = self.gap_of(row) if self.means_move else self.row_gaps[row]
-            for arm in range(advice.shape[1]):
-                advice[expert, arm] = rows[row, arm]
-
-    def gap_of(self, row: int) -> float:
-        gap = 0.0
-        for arm in range(len(self.means)):
-            gap += self.rows[row, arm] * (self.means[self.best] - self.means[arm])
-        return gap
+        self.best, first_turn = self.plain.best, 0
+        for period in self.periods:
+            turn = first_turn + (t - 1) % period
+            for change in range(self.first_changes[turn], self.first_changes[turn + 1]):
+                expert, arm = self.changed_cells[change, 0], self.changed_cells[change, 1]
+                self.advice[expert, self.columns[arm]] = self.new_chances[change]
+            first_turn += period
 
     def supervise(self, play: Callable[[int], None], t: int, until: int, is_compiled: bool) -> None:
         self.plain.supervise(play, t, until, is_compiled)

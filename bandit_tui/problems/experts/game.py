@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.game import Setup
 from bandit_tui.core.policy import Policy
@@ -37,35 +37,58 @@ class BestExpert(Hindsight):
 class ExpertGame(KArmedGame):
     """`pseudo_regret` stays that against the best arm, and the best expert's own is taken off it."""
 
-    pull, measure_pulls = KArmedGame.play, KArmedGame.measure_own
+    switches = (*KArmedGame.switches, "means_move")  # type: ignore[assignment]
+    begin_pulls, pull, measure_pulls = KArmedGame.begin, KArmedGame.play, KArmedGame.measure_own
 
     def __init__(self, environment: Environment, policy: Policy, setup: Setup) -> None:
         super().__init__(environment, policy, setup)
         if setup.realised or self.in_hindsight:
             self.hindsight = BestExpert(environment)
         advised = cast(Advised, unshuffled(environment))
-        self.expert_gaps, self.steady = advised.expert_gaps, advised.steady
-        self.expert_regrets: Floats = np.zeros(len(self.expert_gaps))
+        self.rows, self.first_rows = advised.rows, advised.first_rows
+        self.in_order: Ints = constant(np.arange(environment.setting.arms), np.int64)
+        self.means_move = not environment.setting.fixed_means
+        self.gaps_so_far: Floats = np.zeros(len(environment.advice) if self.means_move else len(self.rows))
+        """Each expert's. Where the means stay put they repeat, and this has them up to each row of advice."""
         self.best_total = 0.0
         """What the best arm of each round was worth."""
+
+    def begin(self, key: int) -> None:
+        self.begin_pulls(key)
+        for expert in range(0 if self.means_move else self.bandit.experts):
+            total = 0.0
+            for row in range(self.first_rows[expert], self.first_rows[expert + 1]):
+                total += self.gap_of(self.rows[row], self.environment.places)
+                self.gaps_so_far[row] = total
+
+    def gap_of(self, chances: Floats, places: Ints) -> float:
+        means, best, gap = self.environment.means, self.environment.best, 0.0
+        for arm in range(len(chances)):
+            gap += chances[arm] * (means[best] - means[places[arm]])
+        return gap
 
     def play(self, t: int, forced: int) -> bool:
         if not self.pull(t, forced):
             return False
         self.best_total += self.environment.means[self.environment.best]
-        for expert in range(0 if self.steady else len(self.expert_gaps)):
-            self.expert_regrets[expert] += self.expert_gaps[expert]
+        if self.means_move:
+            for expert in range(self.bandit.experts):
+                self.gaps_so_far[expert] += self.gap_of(self.bandit.advice[expert], self.in_order)
         return True
 
     def regret_of(self, expert: int) -> float:
         """Against the best arm."""
+        if self.means_move:
+            return float(self.gaps_so_far[expert])
+        first, end = self.first_rows[expert], self.first_rows[expert + 1]
+        cycles, rest = divmod(self.bandit.round - 1, end - first)
         return float(
-            (self.bandit.round - 1) * self.expert_gaps[expert] if self.steady else self.expert_regrets[expert]
+            cycles * self.gaps_so_far[end - 1] + (self.gaps_so_far[first + rest - 1] if rest else 0.0)
         )
 
     def against_best_expert(self) -> float:
         least = math.inf
-        for expert in range(len(self.expert_gaps)):
+        for expert in range(self.bandit.experts):
             least = min(least, self.regret_of(expert))
         return self.pseudo_regret - least
 

@@ -166,10 +166,10 @@ class Bandit(Compilable):
         for arm in range(len(self.eliminated_at)):
             self.eliminated_at[arm], self.pulls_at_restart[arm] = 0, self.pulls[arm]
 
-    def afresh(self, setting: Setting) -> "Bandit":
+    def afresh(self) -> "Bandit":
         """A bandit of the same run that has seen nothing, for a policy that is to be restarted."""
         other = copy(self)
-        Bandit.__init__(other, setting, self.awake, self.context, self.first_ties)
+        Bandit.__init__(other, self.setting, self.awake, self.context, self.first_ties)
         other.advice, other.slate = self.advice, self.slate
         other.coin_key, other.coins = self.coin_key, self.coins
         return other

@@ -98,6 +98,21 @@ def test_a_users_policy_sees_only_its_own_stage(delay):
         assert rule.lines == [(t + 1, horizon, t, max(0, t - delay)) for t in range(horizon)]
 
 
+def test_what_a_users_start_eliminates_holds_for_its_own_stage():
+    class Picky(Diary):
+        def start(self, bandit):
+            bandit.eliminate(bandit.horizon // 4)
+
+        def choose(self, bandit):
+            assert bandit.setting.horizon == bandit.horizon
+            return int(np.argmax(bandit.eliminated_at))
+
+    assert (
+        played(Run(load_scenario(MEANS, horizon=14), doubled(Picky)))[0].tolist()
+        == [0] * 2 + [1] * 4 + [2] * 8
+    )
+
+
 def test_stages_keep_their_rounds_while_nobody_is_awake():
     arms = [{"mean": 0.5, "schedule": [True] + [False] * 7}]
     end = Run(load_scenario([], arms=arms, horizon=9), doubled(Diary)).at()

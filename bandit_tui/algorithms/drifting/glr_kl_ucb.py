@@ -2,10 +2,10 @@ import math
 
 from bandit_tui.algorithms.confidence.kl_ucb import KlUcb
 from bandit_tui.algorithms.parts.changes import ChangeTest
-from bandit_tui.algorithms.parts.restarts import Restarting, StagedRule
+from bandit_tui.algorithms.parts.restarts import Restarting
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import restore
-from bandit_tui.core.policy import Bandit, Explanation, Setting, Value, View, parameter
+from bandit_tui.core.policy import Bandit, Explanation, Policy, Setting, Value, View, parameter
 from bandit_tui.support.numbers import decimal
 
 
@@ -47,7 +47,7 @@ class GlrKlUcb(Restarting):
     def observe(self, bandit: Bandit, arm: int, reward: float) -> None:
         is_due = (self.pulls_heard + 1) % self.every == 0
         if self.teach(bandit, arm, reward) and self.changed == NOBODY:
-            n = int(self.episode.bandit.counts[arm])
+            n = int(self.stage.bandit.counts[arm])
             self.test.add(arm, n, (reward - self.zero) / self.unit)
             if is_due:
                 self.threshold = 1.5 * math.log(n) - self.log_delta
@@ -64,9 +64,9 @@ class GlrKlUcb(Restarting):
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
         setting = bandit.setting
-        self.episode, self.unplayed = (StagedRule(KlUcb(), bandit.afresh(setting)) for _ in range(2))
-        for stage in (self.episode, self.unplayed):
-            stage.rule.start(stage.bandit)
+        self.kl_ucb, self.unplayed = KlUcb(), KlUcb()
+        for rule in (self.kl_ucb, self.unplayed):
+            rule.start(self.stage.bandit)
         self.test, self.log_delta = ChangeTest(setting, self.stride), math.log(self.delta)
         self.zero, self.unit = (
             (setting.low, setting.high - setting.low) if setting.bounded else (0.0, setting.scale)
@@ -77,15 +77,15 @@ class GlrKlUcb(Restarting):
         self.suspect, self.tested, self.evidence, self.threshold = NOBODY, 0, 0.0, 0.0
         """Of the latest change found, with that arm's n."""
 
-    def stage(self) -> StagedRule:
-        return self.episode
+    def rule(self) -> Policy:
+        return self.kl_ucb
 
     def period_of_turns(self, bandit: Bandit) -> int:
         return math.ceil(bandit.arms / min(max(self.alpha * math.sqrt(self.episodes), 1e-10), 1.0))
 
     def begin_episode(self, bandit: Bandit) -> None:
         self.restart(bandit)
-        restore(self.episode, self.unplayed)
+        restore(self.kl_ucb, self.unplayed)
         self.test.forget()
         self.changed, self.episodes = NOBODY, self.episodes + 1
         self.period = self.period_of_turns(bandit)

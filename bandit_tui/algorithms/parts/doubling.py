@@ -6,8 +6,12 @@ from copy import copy
 from dataclasses import replace
 from typing import Self
 
-from bandit_tui.algorithms.parts.restarts import Restarting, StagedRule
-from bandit_tui.core.compilable import Compilable, compiled_as
+import numpy as np
+
+from bandit_tui.algorithms.parts.restarts import Restarting, Stage
+from bandit_tui.core.arrays import constant
+from bandit_tui.core.bandit import NOBODY
+from bandit_tui.core.compilable import Compilable, compiled_as, restore
 from bandit_tui.core.policy import Bandit, Explanation, Floats, Guarantee, Policy, Setting, View
 from bandit_tui.core.seal import is_sealed, sealed
 
@@ -19,11 +23,11 @@ def stage_settings(setting: Setting) -> list[Setting]:
     return [replace(setting, horizon=2 << number) for number in range((setting.horizon + 1).bit_length() - 1)]
 
 
-class _SealedRule(StagedRule):
+class _SealedStage(Stage):
     """For a user's rule."""
 
-    def __init__(self, rule: Policy, bandit: Bandit) -> None:
-        super().__init__(rule, bandit)
+    def __init__(self, bandit: Bandit, unplayed: Bandit) -> None:
+        super().__init__(bandit, unplayed)
         self.seal = sealed(bandit)
 
     def _compiled_seen(self) -> Bandit:
@@ -34,16 +38,23 @@ class _SealedRule(StagedRule):
         return self.seal
 
 
-class _Stages(Compilable):
+class _OneRule(Compilable):
+    def __init__(self, rule: Policy) -> None:
+        self.rule = rule
+
+    def at(self, number: int) -> Policy:
+        return self.rule
+
+
+class _Rules(Compilable):
     """A list as a tree, since compiled code has parts but no lists."""
 
-    def __init__(self, stages: Sequence[StagedRule]) -> None:
-        self.first: StagedRule | _Stages
-        self.rest: StagedRule | _Stages
-        self.half = half = len(stages) // 2
-        self.first, self.rest = stages if half == 1 else (_Stages(stages[:half]), _Stages(stages[half:]))
+    def __init__(self, rules: Sequence[Policy]) -> None:
+        self.half = half = len(rules) // 2
+        self.first: _OneRule | _Rules = _OneRule(rules[0]) if half == 1 else _Rules(rules[:half])
+        self.rest: _OneRule | _Rules = _OneRule(rules[1]) if half == 1 else _Rules(rules[half:])
 
-    def at(self, number: int) -> StagedRule:
+    def at(self, number: int) -> Policy:
         return self.first.at(number) if number < self.half else self.rest.at(number - self.half)
 
 
@@ -56,39 +67,73 @@ class Doubling(Restarting):
         # Spare stages let runs of most lengths share their machine code.
         self.settings = settings + settings[:1] * ((16 if len(settings) <= 16 else 32) - len(settings))
         self.rules, self.used = [*map(make, self.settings)], len(settings)
-        rule = self.rules[0]
+        self.tree: _Rules | _OneRule = _Rules(self.rules)
+        self.number, rule = 0, self.rules[0]
         vars(self).update(
             {name: getattr(rule, name) for name in _LIKE_THE_RULE}, name=f"{rule.name} with doubling"
         )
 
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
-        kind, stages = _SealedRule if is_sealed(bandit) else StagedRule, []
+        own, unplayed = self.stage.bandit, self.stage.unplayed
+        if is_sealed(bandit):
+            self.stage = _SealedStage(own, unplayed)
+        openings = []
         for rule, setting in zip(self.rules, self.settings, strict=True):
-            stages.append(stage := kind(rule, bandit.afresh(setting)))
-            rule.start(stage.seen())
-            while bandit.coins < stage.bandit.coins:
+            self.plan_for(setting.horizon)
+            own.setting = setting
+            rule.start(self.now(bandit))
+            while bandit.coins < own.coins:
                 bandit.coin()
-        self.stages: _Stages | StagedRule = _Stages(stages)
-        self.number = 0
+            openings.append([*own.eliminated_at, own.committed])
+            restore(own, unplayed)
+        self.openings = constant(openings, np.int64)
+        """For each stage, whether its rule's `start` eliminated each arm, and what that committed to."""
+        self.open_stage()
 
-    def stage(self) -> StagedRule:
-        return self.stages.at(self.number)
+    def plan_for(self, horizon: int) -> None:
+        self.stage.bandit.horizon, self.stage.bandit.log_horizon = horizon, math.log(horizon)
+
+    def open_stage(self) -> None:
+        own, opening = self.stage.bandit, self.openings[self.number]
+        self.plan_for(2 << self.number)
+        for arm in range(own.arms):
+            if opening[arm]:
+                own.eliminate(arm)
+        if opening[own.arms] != NOBODY:
+            own.commit(opening[own.arms])
+
+    def _compiled_rule(self) -> Policy:
+        return self.tree.at(self.number)
+
+    @compiled_as(_compiled_rule)
+    def rule(self) -> Policy:
+        self.stage.bandit.setting = self.settings[self.number]  # Compiled code can neither read nor set it.
+        return self.tree.at(self.number)
 
     def choose(self, bandit: Bandit) -> int:
-        # Stage k has 2^(k+1) rounds, and ends with round 2^(k+2) − 2.
-        while bandit.round > (4 << self.number) - 2 and self.number + 1 < self.used:
-            self.number += 1
-            self.restart(bandit)
-            self.rounds_before = (2 << self.number) - 2  # It is earlier if nobody was awake.
+        if self.is_stage_over(bandit):
+            self.move_on(bandit)
         return self.stage_choice(bandit)
+
+    def is_stage_over(self, bandit: Bandit) -> bool:
+        """Stage k has 2^(k+1) rounds, and ends with round 2^(k+2) − 2."""
+        return bandit.round > (4 << self.number) - 2 and self.number + 1 < self.used
+
+    def move_on(self, bandit: Bandit) -> None:
+        while self.is_stage_over(bandit):  # Nobody may have been awake for a whole stage.
+            self.number += 1
+        self.restart(bandit)
+        self.rounds_before = (2 << self.number) - 2
+        self.open_stage()
 
     def __copy__(self) -> Self:
         """For an onlooker, whose assignments are forgotten."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        if "stages" in vars(self):
-            twin.stages = _SealedRule(copy(self.stage().rule), copy(self.stage().bandit))
+        if "stage" in vars(self):
+            twin.tree = _OneRule(copy(self.rule()))
+            twin.stage = _SealedStage(copy(self.stage.bandit), self.stage.unplayed)
         return twin
 
     # Theory and words.

@@ -10,9 +10,9 @@ from bandit_tui.algorithms.linear.fit import usual_ridge
 from bandit_tui.algorithms.linear.linear_thompson import LinearThompson
 from bandit_tui.algorithms.linear.oful import USUAL_DELTA, Oful, most_growth
 from bandit_tui.algorithms.linear.phased_elimination import PhasedElimination
-from bandit_tui.algorithms.parts.restarts import StagedRule, in_play
+from bandit_tui.algorithms.parts.restarts import in_play
 from bandit_tui.core.arrays import Floats
-from bandit_tui.core.bandit import NOBODY
+from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.policy import Policy
 from bandit_tui.problems.k_armed.late.views import LateViews
 from bandit_tui.problems.k_armed.views import KArmedViews
@@ -45,17 +45,17 @@ class _Theta(NamedTuple):
 
 class LinearViews(KArmedViews):
     @cached_property
-    def stage(self) -> StagedRule:
+    def stage(self) -> tuple[Policy, Bandit]:
         """A user's subclass is drawn like its parent, and a restarted rule by what it has seen since."""
         return in_play(self.snapshot.simulation.policy, self.snapshot.bandit)
 
     @property
     def rule(self) -> Policy:
-        return self.stage.rule
+        return self.stage[0]
 
     @cached_property
     def ellipsoid(self) -> Ellipsoid:
-        rule, bandit = self.rule, self.stage.bandit
+        rule, bandit = self.stage
         if isinstance(rule, LinearThompson):
             return Ellipsoid.of(bandit, rule.ridge, USUAL_DELTA)._replace(
                 radius=_POSTERIOR_DEVIATIONS * rule.v

@@ -44,6 +44,10 @@ class Proxy(Compilable):
     """Compiled code sees it in place of the part whose attribute `proxy` it is. It calls Python."""
 
 
+class Vectorised(Compilable):
+    """Its loops gain from doing several arms at a time. A kernel with one takes longer to compile."""
+
+
 def is_built_in(thing: type | Callable[..., Any]) -> bool:
     """Whether a class or function is this package's, and not a user's."""
     return (thing.__module__ or "").partition(".")[0] == PACKAGE

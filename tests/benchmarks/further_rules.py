@@ -188,7 +188,7 @@ LOOPS = {
 
 def beside_numpy():
     yield "Million rounds per CPU second", "bandit-tui", "lock-step numpy"
-    BayesOptimal.values, BayesOptimal.starts = expected_wins(np.ones((2, 2)), BayesOptimal.horizon)
+    BayesOptimal.values, BayesOptimal.starts, _ = expected_wins(np.ones((2, 2)), BayesOptimal.horizon)
     for spec, loop in LOOPS.items():
         scenario, runs = load_scenario(loop.means, horizon=loop.horizon), RUNS * T // loop.horizon
         taken = seconds(lambda: compare(scenario, spec, runs=runs, jobs=1))  # noqa: B023

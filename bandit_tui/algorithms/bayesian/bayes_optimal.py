@@ -12,7 +12,7 @@ from bandit_tui.support.numbers import decimal, told_apart
 from bandit_tui.support.text import counted
 from bandit_tui.theory.induction import expected_wins
 
-# There are about T⁴/24 states, which here take 37 MB.
+# There are about T⁴/24 states, which here take 41 MB.
 _LONGEST = 100
 _TWO_ARMS = Need("exactly two arms", "this scenario has another number", lambda setting: setting.arms == 2)
 _SHORT = Need(f"a horizon of at most {_LONGEST}", "this one is longer", lambda one: one.horizon <= _LONGEST)
@@ -35,17 +35,26 @@ class BayesOptimal(Policy):
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
         self.beliefs = BetaBeliefs(bandit.setting)
-        self.values, self.starts = _table(tuple(self.beliefs.priors.ravel()), bandit.horizon)
-        self.worths = np.zeros(2)
+        self.values, self.starts, self.leads = _tables(tuple(self.beliefs.priors.ravel()), bandit.horizon)
 
     def choose(self, bandit: Bandit) -> int:
-        for arm in range(2):
-            win, chance = self.value_after(bandit, arm, 1), self.chance_of_win(bandit, arm)
-            self.worths[arm] = chance * (1.0 + win) + (1.0 - chance) * self.value_after(bandit, arm, 0)
-        return bandit.argmax(self.worths)
+        wins = self.beliefs.wins
+        lead = self.leads[self.state(bandit.counts[0], bandit.counts[1], wins[0], wins[1])]
+        return bandit.integer(2) if lead == 0 and not bandit.first_ties else int(lead < 0)
+
+    def state(self, m: int, n: int, first_wins: int, second_wins: int) -> int:
+        """Its place in the tables, after m and n pulls of the two arms."""
+        return int(self.starts[m, n] + first_wins * (n + 1) + second_wins)
 
     def observe(self, bandit: Bandit, arm: int, reward: float) -> None:
         self.beliefs.count(bandit, arm, reward)
+
+    # Display and words.
+
+    def worth(self, bandit: Bandit, arm: int) -> float:
+        """The wins to be expected from now on, if the arm is pulled next."""
+        win, chance = self.value_after(bandit, arm, 1), self.chance_of_win(bandit, arm)
+        return chance * (1.0 + win) + (1.0 - chance) * self.value_after(bandit, arm, 0)
 
     def chance_of_win(self, bandit: Bandit, arm: int) -> float:
         alpha, beta = self.beliefs.priors[arm, 0], self.beliefs.priors[arm, 1]
@@ -54,10 +63,7 @@ class BayesOptimal(Policy):
     def value_after(self, bandit: Bandit, arm: int, won: int) -> float:
         """The wins to be expected once the arm is pulled, with this outcome."""
         m, n, wins = bandit.counts[0] + 1 - arm, bandit.counts[1] + arm, self.beliefs.wins
-        row, column = wins[0] + won * (1 - arm), wins[1] + won * arm
-        return float(self.values[self.starts[m, n] + row * (n + 1) + column])
-
-    # Display and words.
+        return float(self.values[self.state(m, n, wins[0] + won * (1 - arm), wins[1] + won * arm)])
 
     drawn_as = "posteriors"
     score_name = "worth"
@@ -68,7 +74,7 @@ class BayesOptimal(Policy):
     def shown_score(self, bandit: Bandit, arm: int) -> float:
         """In reward a round, which is the scale of the posteriors."""
         left = self.rounds_left(bandit)
-        return self.beliefs.stretched(bandit, self.worths[arm] / left) if left > 0 else math.nan
+        return self.beliefs.stretched(bandit, self.worth(bandit, arm) / left) if left > 0 else math.nan
 
     def might_as_well_pull(self, bandit: Bandit, arm: int, choice: int, slack: float) -> bool:
         return self.shown_score(bandit, arm) >= self.shown_score(bandit, choice) - slack
@@ -81,7 +87,7 @@ class BayesOptimal(Policy):
 
     def explain_round(self, view: View) -> Explanation:
         bandit, arm, other = view.bandit, view.choice, 1 - view.choice
-        own, rival = told_apart(self.worths[arm], self.worths[other])
+        own, rival = told_apart(self.worth(bandit, arm), self.worth(bandit, other))
         left = counted(self.rounds_left(bandit), "round") + (" yet to be seen" if bandit.late else " left")
         text = f"{view.names[arm]} is worth {own} wins in the {left}"
         if own == rival:
@@ -91,7 +97,7 @@ class BayesOptimal(Policy):
         return Explanation(1, f"{text}, above {view.names[other]}'s {rival}.{why}", arm)
 
     def explain_passed_over(self, view: View, arm: int) -> str:
-        own, best = told_apart(self.worths[arm], self.worths[view.choice])
+        own, best = told_apart(self.worth(view.bandit, arm), self.worth(view.bandit, view.choice))
         if own == best:
             return f"It ties with {view.names[view.choice]} at {own} wins; {tie_rule(view)}."
         return f"In wins to come, its {own} is below {view.names[view.choice]}'s {best}."
@@ -104,12 +110,12 @@ class BayesOptimal(Policy):
         return [
             *lines,
             f"wins to come = {win} after a win, {loss} after a loss",
-            f"mean × (1 + {win}) + (1 − mean) × {loss} = {decimal(self.worths[arm])}",
+            f"mean × (1 + {win}) + (1 − mean) × {loss} = {decimal(self.worth(bandit, arm))}",
             f"worth = {decimal(view.scores[arm])} a round",
         ]
 
 
 @lru_cache(maxsize=8)
-def _table(priors: tuple[float, ...], horizon: int) -> tuple[Floats, Ints]:
-    values, starts = expected_wins(np.reshape(priors, (2, 2)), horizon)
-    return constant(values), constant(starts, np.int64)
+def _tables(priors: tuple[float, ...], horizon: int) -> tuple[Floats, Ints, Ints]:
+    values, starts, leads = expected_wins(np.reshape(priors, (2, 2)), horizon)
+    return constant(values), constant(starts, np.int64), constant(leads, np.int8)

@@ -49,13 +49,19 @@ class BatchedElimination(Policy):
         self.size = bandit.setting.batch
         self.grid = constant(minimax_grid(bandit.horizon, self.batches) if self.size == 1 else (), np.int64)
         self.level = self.gamma * math.log(bandit.horizon * bandit.arms)
-        self.batch, self.turn, self.judged_at = 1, 0, 0
+        self.batch, self.turn, self.judged_at, self.leader = 1, 0, 0, 0
+        self.ends_at = self.end_of_batch(bandit)
+        self.following = np.roll(np.arange(bandit.arms, dtype=np.int64), -1)
+        """For each arm, the next one that is active."""
 
     def end_of_batch(self, bandit: Bandit) -> int:
         return self.grid[self.batch - 1] if len(self.grid) else min(bandit.horizon, self.batch * self.size)
 
-    def margin(self, bandit: Bandit, arm: int, leader: int) -> float:
-        return max(bandit.radius(arm, self.level), bandit.radius(leader, self.level))
+    def lead_over(self, bandit: Bandit, arm: int) -> float:
+        return float(bandit.means[self.leader] - bandit.means[arm])
+
+    def margin(self, bandit: Bandit, arm: int) -> float:
+        return max(bandit.radius(arm, self.level), bandit.radius(self.leader, self.level))
 
     def choose(self, bandit: Bandit) -> int:
         return self.turn
@@ -65,17 +71,23 @@ class BatchedElimination(Policy):
             self.after_pull(bandit, arm)
 
     def after_pull(self, bandit: Bandit, arm: int) -> None:
-        if bandit.round == self.end_of_batch(bandit) < bandit.horizon:
+        if bandit.round == self.ends_at < bandit.horizon:
             self.end_batch(bandit)
-        moves_on = bandit.chose(arm)
-        while moves_on or bandit.eliminated_at[self.turn]:
-            self.turn, moves_on = self.turn + 1 if self.turn + 1 < bandit.arms else 0, False
+        if bandit.chose(arm) or bandit.eliminated_at[self.turn]:
+            self.turn = self.following[self.turn]
 
     def end_batch(self, bandit: Bandit) -> None:
-        self.batch, self.judged_at, leader = self.batch + 1, bandit.round, leader_of(bandit, True)
-        for arm in range(bandit.arms):
-            if bandit.means[leader] - bandit.means[arm] >= self.margin(bandit, arm, leader):
+        self.batch, self.judged_at = self.batch + 1, bandit.round
+        self.ends_at = self.end_of_batch(bandit)
+        following = self.leader = leader_of(bandit, True, self.leader)
+        for back in range(1, bandit.arms + 1):
+            arm = (self.leader - back) % bandit.arms
+            self.following[arm] = following
+            if not bandit.eliminated_at[arm] and self.lead_over(bandit, arm) >= self.margin(bandit, arm):
                 bandit.eliminate(arm)
+            following = following if bandit.eliminated_at[arm] else arm
+
+    # Theory, display and words.
 
     def guarantee(self, setting: Setting, true_means: Floats) -> Guarantee | None:
         """An arm goes out at the first end of a batch by which its margin is below Δ/2."""
@@ -98,8 +110,6 @@ class BatchedElimination(Policy):
         value = sum(part for _, part in terms)
         return Guarantee(value, formula, "under the good event", terms, needed + waiting)
 
-    # Display and words.
-
     compares_lcbs = True
 
     def confidence_radius(self, bandit: Bandit, arm: int) -> float:
@@ -111,7 +121,7 @@ class BatchedElimination(Policy):
 
     def might_as_well_pull(self, bandit: Bandit, arm: int, choice: int, slack: float) -> bool:
         """A batch may be taken in any order, so long as no arm gets more than its share."""
-        rounds = self.end_of_batch(bandit)
+        rounds = self.ends_at
         for other in range(bandit.arms):
             rounds -= bandit.pulls[other] if bandit.eliminated_at[other] else 0
         has_room = bandit.pulls[arm] * (bandit.arms - bandit.eliminations) < rounds
@@ -120,19 +130,19 @@ class BatchedElimination(Policy):
     def explain_round(self, view: View) -> Explanation:
         bandit, name = view.bandit, view.names[view.choice]
         among = counted(bandit.arms - bandit.eliminations, "arm")
-        batch = f"batch {self.batch:,}, which {among} share until round {self.end_of_batch(bandit):,}"
+        batch = f"batch {self.batch:,}, which {among} share until round {self.ends_at:,}"
         return Explanation(0, f"{name} has its turn in {batch}.", view.choice)
 
     def explain_aftermath(self, view: View) -> Explanation | None:
         bandit = view.bandit
         if self.judged_at != view.round:
             return None
-        leader, dropped = leader_of(bandit, True), np.flatnonzero(bandit.eliminated_at == view.round).tolist()
+        dropped = np.flatnonzero(bandit.eliminated_at == view.round).tolist()
         seen = np.flatnonzero((bandit.eliminated_at == 0) & (bandit.counts > 0)).tolist()
-        if not (rivals := dropped or [arm for arm in seen if arm != leader]):
+        if not (rivals := dropped or [arm for arm in seen if arm != self.leader]):
             return Explanation(1, "The batch ends, with no other arm's rewards to go by.")
         arm = (max if dropped else min)(rivals, key=lambda arm: bandit.means[arm])
-        gap, margin = told_apart(bandit.means[leader] - bandit.means[arm], self.margin(bandit, arm, leader))
+        gap, margin = told_apart(self.lead_over(bandit, arm), self.margin(bandit, arm))
         out = f"{listed(view, dropped)} {'is' if len(dropped) == 1 else 'are'}" if dropped else "Nobody is"
         trailer = "it" if dropped == [arm] else view.names[arm]
         return Explanation(1, f"{out} out: {trailer} trails by {gap}, and the margin is {margin}.")

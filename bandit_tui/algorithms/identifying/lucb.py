@@ -86,7 +86,7 @@ class Lucb(Policy):
         self.beta = (
             self.betas[bandit.round - 1] if bandit.round <= len(self.betas) else self.late_beta(bandit)
         )
-        leader = self.leader = leader_of(bandit, False)
+        leader = self.leader = leader_of(bandit, False, self.leader)
         rival = (
             self.challenger if self.challenger != leader and self.challenger != NOBODY else int(leader == 0)
         )

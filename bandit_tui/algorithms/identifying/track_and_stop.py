@@ -28,7 +28,7 @@ class TrackAndStop(RoughIntervals, Policy):
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
         self.optimal = OptimalShares(bandit.setting, _SHARES_ERROR)
-        self.is_forced = True
+        self.is_forced, self.leader = True, 0
 
     def choose(self, bandit: Bandit) -> int:
         rarest = 0
@@ -37,7 +37,8 @@ class TrackAndStop(RoughIntervals, Policy):
         self.is_forced = bandit.counts[rarest] < max(1.0, self.least_pulls(bandit))
         if self.is_forced:
             return rarest
-        self.optimal.solve(bandit.means, leader_of(bandit, False))
+        self.leader = leader_of(bandit, False, self.leader)
+        self.optimal.solve(bandit.means, self.leader)
         neediest, most = 0, -math.inf
         for arm in range(bandit.arms):
             behind = self.behind(bandit, arm)

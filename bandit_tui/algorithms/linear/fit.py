@@ -8,7 +8,7 @@ import numpy as np
 from bandit_tui.algorithms.parts.regression import Regressions
 from bandit_tui.algorithms.parts.wording import TopScoreWords
 from bandit_tui.core.arrays import Ints
-from bandit_tui.core.compilable import compiled_as
+from bandit_tui.core.compilable import Vectorised, compiled_as
 from bandit_tui.core.needs import VECTORS
 from bandit_tui.core.policy import Bandit, Floats, Policy, Setting, Value, View, parameter
 from bandit_tui.support.numbers import amount, decimal
@@ -36,7 +36,7 @@ def spelled_out(vector: Floats) -> str:
     return f"({', '.join(entries + ['…'] * (len(vector) > _ENTRIES_SHOWN))})"
 
 
-class SharedFit(Regressions):
+class SharedFit(Regressions, Vectorised):
     """Keeps each arm's y = R⁻ᵀx, which R's own rotations update, so a reward costs K·d steps and not K·d²."""
 
     def __init__(self, vectors: Floats, ridge: float) -> None:
@@ -84,10 +84,8 @@ class SharedFit(Regressions):
         for i in range(self.dimension):
             cos, sin, z = self.cosines[i], self.sines[i], self.factors[0, i, self.dimension]
             for arm in self.each_arm():
-                y, rests[arm] = (
-                    cos * ys[i, arm] + weight * sin * rests[arm],
-                    cos * rests[arm] - sin * ys[i, arm],
-                )
+                kept, rest = ys[i, arm], rests[arm]
+                y, rests[arm] = cos * kept + weight * sin * rest, cos * rest - sin * kept
                 ys[i, arm] = y
                 estimates[arm] += y * z
                 spreads[arm] += y * y

@@ -10,9 +10,9 @@ from bandit_tui.theory.guarantees import gaps_of
 USUAL_DELTA = 0.05
 
 
-def ellipsoid_radius(growth: float, sigma: float, delta: float, shrinkage: float) -> float:
+def ellipsoid_radius(growth: float, sigma: float, log_delta: float, shrinkage: float) -> float:
     """β, for growth = ln(det V/λᵈ) and shrinkage = √λ·S."""
-    return sigma * math.sqrt(growth - 2.0 * math.log(delta)) + shrinkage
+    return sigma * math.sqrt(growth - 2.0 * log_delta) + shrinkage
 
 
 class Oful(FittingPolicy):
@@ -29,10 +29,10 @@ class Oful(FittingPolicy):
 
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
-        self.sigma = sigma_of(bandit.setting)
+        self.sigma, self.log_delta = sigma_of(bandit.setting), math.log(self.delta)
         self.shrinkage = math.sqrt(self.ridge) * bandit.setting.theta_bound
         self.growth, self.ucbs = 0.0, np.zeros(bandit.arms)
-        self.beta = ellipsoid_radius(self.growth, self.sigma, self.delta, self.shrinkage)
+        self.beta = ellipsoid_radius(self.growth, self.sigma, self.log_delta, self.shrinkage)
 
     def choose(self, bandit: Bandit) -> int:
         for arm in range(bandit.arms):
@@ -44,7 +44,7 @@ class Oful(FittingPolicy):
 
     def observe(self, bandit: Bandit, arm: int, reward: float) -> None:
         self.growth += math.log(1.0 + self.fit.spreads[arm])  # The pull multiplies det V by 1 + xᵀV⁻¹x.
-        self.beta = ellipsoid_radius(self.growth, self.sigma, self.delta, self.shrinkage)
+        self.beta = ellipsoid_radius(self.growth, self.sigma, self.log_delta, self.shrinkage)
         self.fit.learn(arm, reward, 1.0)
 
     # Display, theory and words.
@@ -67,12 +67,9 @@ class Oful(FittingPolicy):
         if not setting.classic:
             return None
         growth = most_growth(setting, self.ridge, setting.horizon)
-        beta = ellipsoid_radius(
-            growth, sigma_of(setting), self.delta, math.sqrt(self.ridge) * setting.theta_bound
-        )
-        value = beta * math.sqrt(8 * setting.horizon * growth) + gaps_of(
-            true_means
-        ).max() * growth / math.log(2)
+        shrinkage, widest_gap = math.sqrt(self.ridge) * setting.theta_bound, gaps_of(true_means).max()
+        beta = ellipsoid_radius(growth, sigma_of(setting), math.log(self.delta), shrinkage)
+        value = beta * math.sqrt(8 * setting.horizon * growth) + widest_gap * growth / math.log(2)
         terms = ("G = d ln(1 + TL²/λd)", growth), ("β at that G", beta)
         return Guarantee(float(value), "β√(8TG) + G·max Δ/ln 2", "under the good event", terms)
 

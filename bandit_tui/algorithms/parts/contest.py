@@ -23,16 +23,17 @@ def wins_tie(bandit: Bandit, arm: int, other: int, draw: int = 0) -> bool:
     return draws.subkey(key, arm) > draws.subkey(key, other)
 
 
-def leader_of(bandit: Bandit, among_active: bool) -> int:
-    """The tried arm of highest mean."""
+def leader_of(bandit: Bandit, among_active: bool, guess: int) -> int:
+    """The tried arm of highest mean. A good `guess` only finds it sooner."""
     leader, top = NOBODY, -math.inf
+    if guess != NOBODY and bandit.counts[guess] > 0 and not (among_active and bandit.eliminated_at[guess]):
+        leader, top = guess, bandit.means[guess]
     for arm in range(bandit.arms):
-        if among_active and bandit.eliminated_at[arm] > 0:
+        if bandit.means[arm] < top or arm == leader or (among_active and bandit.eliminated_at[arm]):
             continue
         mean = bandit.means[arm] if bandit.counts[arm] > 0 else -math.inf
-        if mean == top and (leader == NOBODY or wins_tie(bandit, arm, leader)):
-            leader = arm
-        leader, top = arm if mean > top else leader, max(top, mean)
+        if mean > top or (mean == top and (leader == NOBODY or wins_tie(bandit, arm, leader))):
+            leader, top = arm, mean
     return max(leader, 0)
 
 

@@ -12,7 +12,7 @@ from numba.core import errors, event
 from numba.core.compiler_lock import global_compiler_lock
 
 from bandit_tui.core import right_of_way
-from bandit_tui.core.compilable import Layout
+from bandit_tui.core.compilable import Layout, Vectorised
 from bandit_tui.core.compiler.machine import ENTRY, MachineCode, target_machine
 from bandit_tui.core.compiler.methods import compiled_method
 from bandit_tui.core.compiler.obstacles import UNCOMPILABLE, Finding, NotCompilable, StartsWhole
@@ -91,19 +91,19 @@ def build(layout: Layout) -> MachineCode:
         kernel.triple, kernel.data_layout = binding.get_process_triple(), str(machine.target_data)
         advance.library.link_into(kernel)
         has_addresses = any(one.name.startswith("numba.dynamic.globals") for one in kernel.global_variables)
-        _optimise(kernel, machine)
+        _optimise(kernel, machine, any(issubclass(owner, Vectorised) for owner in layout.classes()))
         outside = (one.name for one in (*kernel.functions, *kernel.global_variables) if one.is_declaration)
         symbols = tuple(name for name in outside if not name.startswith("llvm."))
         return MachineCode(machine.emit_object(kernel), symbols, has_addresses)
 
 
-def _optimise(kernel: Any, machine: Any) -> None:
+def _optimise(kernel: Any, machine: Any, vectorises: bool) -> None:
     for one in (*kernel.functions, *kernel.global_variables):
         if not one.is_declaration and one.name != ENTRY:
             one.linkage = "internal"  # So that a function is dropped once it is inlined.
-    # A higher level or vector loops take longer, and make no kernel faster.
+    # A higher level takes longer, and makes no kernel faster.
     tuning = binding.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_vectorization = False
+    tuning.loop_vectorization = vectorises
     builder = binding.create_pass_builder(machine, tuning)
     passes = builder.getModulePassManager()
     passes.add_refprune_pass()

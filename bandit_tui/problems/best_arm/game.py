@@ -60,15 +60,17 @@ class BestArmGame(KArmedGame):
             or bandit.means[bandit.pulled] >= bandit.means[self.leader]
             or not bandit.counts[self.leader]
         ):
-            self.leader = leader_of(bandit, False)
+            self.leader = leader_of(bandit, False, self.leader)
         if self.rival != self.leader and contest.z(bandit, self.leader, self.rival) <= self.earlier_threshold:
             return False
         self.rival, self.earlier_threshold = contest.challenger(bandit, self.leader), self.threshold(t)
         return contest.z(bandit, self.leader, self.rival) > self.earlier_threshold
 
     def recommendation(self) -> int:
-        recommended = self.bandit.recommended
-        return leader_of(self.bandit, self.stops_itself) if recommended == NOBODY else recommended
+        if self.bandit.recommended != NOBODY:
+            return self.bandit.recommended
+        self.leader = leader_of(self.bandit, self.stops_itself, self.leader)
+        return self.leader
 
     def gauge(self, out: Floats) -> None:
         bandit, leader = self.bandit, self.recommendation()

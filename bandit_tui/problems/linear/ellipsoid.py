@@ -33,7 +33,7 @@ class Ellipsoid(NamedTuple):
         factor = np.asarray(np.linalg.qr(np.vstack([rows[bandit.counts > 0], prior]), "r"))[:dimension]
         root, shrinkage = factor[:, :-1], math.sqrt(ridge) * setting.theta_bound
         growth = max(0.0, 2 * float(np.log(np.abs(root.diagonal()) / math.sqrt(ridge)).sum()))
-        radius = ellipsoid_radius(growth, sigma_of(setting), delta, shrinkage)
+        radius = ellipsoid_radius(growth, sigma_of(setting), math.log(delta), shrinkage)
         return cls(np.linalg.solve(root, factor[:, -1]).astype(float), root, radius, growth)
 
     def spokes(self, directions: Floats) -> Floats:

@@ -30,7 +30,10 @@ def require_room_in_flight(setting: Setting) -> None:
 class InFlight(Compilable):
     """The rewards on their way, oldest first, in a ring. Each has a row in `facts` and in `numbers`."""
 
-    def __init__(self, setting: Setting) -> None:
+    switches = ("has_chances", "has_context")
+
+    def __init__(self, setting: Setting, has_chances: bool) -> None:
+        self.has_chances, self.has_context = has_chances, bool(setting.features)
         rows = 1 << (most_in_flight(setting) - 1).bit_length()  # A mask is much quicker than a remainder.
         self.facts: Ints = np.zeros((rows, 4), np.int64)
         self.numbers: Floats = np.zeros((rows, CONTEXT + len(setting.features)))
@@ -48,9 +51,8 @@ class Lateness(Game):
     def __init__(self, environment: Environment, policy: Policy, setup: Setup, *more: Any) -> None:
         super().__init__(environment, policy, setup, *more)
         setting = environment.setting
-        self.flight = InFlight(setting)
+        self.flight = InFlight(setting, policy.drawn_as == "probabilities")
         self.delay, self.batch, self.end_of_batch = setting.delay, setting.batch, setting.batch
-        self.shows_chances = policy.drawn_as == "probabilities"
         self.drawn: Ints = np.zeros(setting.arms, np.int64)
         self.drawn_sums: Floats = np.zeros(setting.arms)
         """Both count the rewards in flight too."""
@@ -69,8 +71,10 @@ class Lateness(Game):
         facts, numbers = flight.facts[row], flight.numbers[row]
         facts[ROUND], facts[ARM], facts[PULLED], facts[FORCED] = t, arm, bandit.pulled, bandit.forced
         numbers[REWARD] = reward
-        numbers[CHANCE] = self.policy.shown_score(bandit, arm) if self.shows_chances else math.nan
-        _copy(bandit.context, numbers[CONTEXT:])
+        if flight.has_chances:
+            numbers[CHANCE] = self.policy.shown_score(bandit, arm)
+        if flight.has_context:
+            _copy(bandit.context, numbers[CONTEXT:])
         flight.sent += 1
         return reward
 
@@ -91,21 +95,26 @@ class Lateness(Game):
         """For each reward the bandit is as it was at that pull, but for what it has seen since."""
         bandit, flight = self.bandit, self.flight
         pulled, was_forced = bandit.pulled, bandit.forced
-        _copy(bandit.context, self.context_now)
+        if flight.has_context:
+            _copy(bandit.context, self.context_now)
         while flight.arrived < flight.sent:
             row = flight.row_of(flight.arrived)
             facts, numbers = flight.facts[row], flight.numbers[row]
             if facts[ROUND] > last_round:
                 break
             flight.arrived += 1
-            arm, reward, bandit.chance_then = int(facts[ARM]), numbers[REWARD], numbers[CHANCE]
+            arm, reward = int(facts[ARM]), numbers[REWARD]
             bandit.pulled, bandit.forced = int(facts[PULLED]), bool(facts[FORCED])
-            _copy(numbers[CONTEXT:], bandit.context)
+            if flight.has_chances:
+                bandit.chance_then = numbers[CHANCE]
+            if flight.has_context:
+                _copy(numbers[CONTEXT:], bandit.context)
             self.arrived_reward += reward if arm == bandit.pulled else 0.0
             bandit.record(arm, reward)
             self.policy.observe(bandit, arm, reward)
         bandit.pulled, bandit.forced, bandit.chance_then = pulled, was_forced, math.nan
-        _copy(self.context_now, bandit.context)
+        if flight.has_context:
+            _copy(self.context_now, bandit.context)
 
     def known_reward(self) -> float:
         return self.total_reward if self.bandit.round > self.bandit.horizon else self.arrived_reward

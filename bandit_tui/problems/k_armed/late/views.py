@@ -42,7 +42,7 @@ class LateViews(KArmedViews):
     def aftermath(self) -> Explanation | None:
         """A rule that weighs its arms speaks of one reward, which is the last to have arrived."""
         flight, snapshot = self.game.flight, self.snapshot
-        if not self.game.shows_chances or snapshot.bandit.restarted_after == snapshot.round:
+        if not flight.has_chances or snapshot.bandit.restarted_after == snapshot.round:
             return super().aftermath()
         if flight.arrived == self.game.first_arrival:
             return None

@@ -115,7 +115,7 @@ class Axis(NamedTuple):
                 step = part
                 break
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
-        if last <= first and not self.whole:
+        if last <= first and not (self.whole and step == 1):  # One label gives no scale.
             finer = self.ticks(gaps + 2)
             return finer if gaps > 1 and len(finer) <= 3 else [finer[0], finer[-1]]
         return [float(f"{index * step:.15g}") for index in range(first, last + 1)]

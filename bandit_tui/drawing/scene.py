@@ -108,7 +108,7 @@ class Scene:
     def number_width(self, least: int) -> int:
         """Room for a reward down to a tenth of its scale, however large it is."""
         estimates, scale = self.snapshot.estimates, self.snapshot.bandit.scale
-        largest = np.abs(estimates[np.isfinite(estimates)]).max(initial=0)
+        largest = np.abs(estimates[np.isfinite(estimates)]).max(initial=1)
         places = 1 - math.floor(math.log10(scale)) if scale > 0 else 0
         return max(least, len(decimal(largest, min(3, max(0, places)))))
 

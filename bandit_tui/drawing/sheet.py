@@ -16,6 +16,7 @@ from bandit_tui.support.text import fitted, printable
 Span = tuple[str, str]
 """Text and its ink."""
 
+_LEAST_SUBTITLE = 12
 _ONE_CELL_EACH = re.compile("[ -~®-˿Α-ω‐-‧←-⋿─-◼⠀-⣿]*")
 
 
@@ -206,7 +207,8 @@ class Area(NamedTuple):
                 self.sheet.glyphs[y][x], self.sheet.inks[y][x] = side, ink
         top = self.part(1, 0, self.width - 2, 1)
         end = top.put(0, 0, f" {title} ", title_ink) if title else 0
-        end = top.put(end, 0, f"{subtitle} ", "muted") if subtitle else end
+        if subtitle and top.width - end > min(self.measure(subtitle), _LEAST_SUBTITLE):
+            end = top.put(end, 0, f"{subtitle} ", "muted")
         if note:
             spans, width = [(" ", ink), *note, (" ", ink)], 2 + sum(self.measure(text) for text, _ in note)
             if end + 1 + width <= top.width:

@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -204,3 +205,9 @@ def test_compare_drops_a_column_before_it_cuts_a_number():
         sheet = Sheet(width, 20)
         compare_page.draw(sheet.area, Scene(moment, moment.plan.view.on_tab("compare")), outcome, 1, 0)
         assert ("commits wrongly" in sheet.text()) == has_room and "…" not in sheet.text()
+
+
+def test_the_least_window_keeps_the_reason_whole_and_gives_time_a_scale():
+    text = screen(Study([Run("slates")], at=300), (60, 18))
+    assert "takes the last place" in " ".join(line.split("││")[-1].strip("│ ") for line in text.splitlines())
+    assert re.search(r"│ +0 +300 ││", text)

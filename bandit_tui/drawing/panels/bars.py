@@ -17,6 +17,7 @@ from bandit_tui.drawing.sheet import Area, Span
 _LOWER_TAILS = 0.4
 _IDLE_RADIUS = 0.25
 _FLAT_HEIGHT = 0.25
+_LEAST_WIDTH = 4
 
 
 def best_lcb(snapshot: Snapshot) -> float:
@@ -58,12 +59,14 @@ def bar_axis(snapshot: Snapshot, arms: Sequence[int], truth: bool) -> Axis:
 
 
 def draw_scale(area: Area, axis: Axis) -> None:
+    if area.width < _LEAST_WIDTH:
+        return
     ticks = axis.labelled_ticks(max(2, area.width // 7 + 1, min(5, area.width // 5 + 1)))
     write_labels(area, [(axis.cell(tick, area.width), text) for tick, text in ticks])
 
 
 def draw_bar(area: Area, snapshot: Snapshot, arm: int, axis: Axis, truth: bool) -> None:
-    if area.width < 4:
+    if area.width < _LEAST_WIDTH:
         return
     drawn_as, ink = snapshot.simulation.policy.drawn_as, ink_of(snapshot, arm)
     if drawn_as == "probabilities":

@@ -30,7 +30,8 @@ def draw_why(area: Area, scene: Scene) -> None:
     paragraphs = [(unbroken(text), ink) for text, ink in paragraphs if text]
     heights = [len(inside.wrap(text)) for text, _ in paragraphs]
     # In a small panel the first sentence goes, and then the pseudocode, before any reason is cut.
-    if sum(heights) >= inside.height + (scene.snapshot.round == 0) and len(paragraphs) > 2:
+    for_pseudocode = scene.snapshot.round > 0 and len(paragraphs) > 2
+    if sum(heights) + for_pseudocode > inside.height and len(paragraphs) > 1:
         paragraphs, heights = paragraphs[1:], heights[1:]
     if sum(heights) > inside.height and len(paragraphs) > 2:  # The event is on the timeline too.
         del paragraphs[-2], heights[-2]

@@ -14,7 +14,7 @@ from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.cancel import Cancelled, PolledToken, check
 from bandit_tui.support.errors import located
 
-_MOST_INTERPRETED_AT_FIRST = 5000
+_MOST_ROUNDS_AT_FIRST = 5000
 
 
 class Chunk(NamedTuple):
@@ -58,6 +58,14 @@ def play_chunk(scenario: Scenario, chunk: Chunk, stopped: Callable[[], bool]) ->
         return _play(scenario, chunk)
 
 
+def _slices_for(chunk: Chunk) -> Slices:
+    if not chunk.round_seconds:
+        return Slices()
+    # The pace may have been that of compiled code, or of a far quicker scenario.
+    rounds = min(math.ceil(Slices.seconds / chunk.round_seconds), _MOST_ROUNDS_AT_FIRST)
+    return Slices(compiled_rounds=rounds, interpreted_rounds=rounds, quickest_call=0.0)
+
+
 def _play(scenario: Scenario, chunk: Chunk) -> Played:
     started, recording = time.perf_counter(), chunk.recording
     ledger = Ledger(len(chunk.runs), recording)
@@ -66,17 +74,13 @@ def _play(scenario: Scenario, chunk: Chunk) -> Played:
         blank.game.judged &= recording.judged
         try:
             batch = Batch.of_runs(blank, scenario.seed, chunk.runs.start, ledger)
-            drive(batch, chunk.rounds_ahead, "auto", check)
+            drive(batch, chunk.rounds_ahead, "auto", check, _slices_for(chunk))
         except Exception as error:
             if isinstance(error, Cancelled) or type(blank) is Simulation:
                 raise
     # What the batch left is played run by run. That also says why a run failed, which a batch cannot.
     ledger.sample = 0
-    keeper, slices = _Keeper(ledger), Slices()
-    if chunk.round_seconds:
-        rounds = math.ceil(slices.seconds / chunk.round_seconds)
-        # The pace may have been that of compiled code.
-        slices = Slices(slices.seconds, rounds, min(rounds, _MOST_INTERPRETED_AT_FIRST), quickest_call=0.0)
+    keeper, slices = _Keeper(ledger), _slices_for(chunk)
     algorithm, left = chunk.algorithm, chunk.runs[ledger.row :]
     if len(left) > 1:
         algorithm = algorithm.for_many_runs(scenario.met_by(algorithm))

@@ -110,8 +110,8 @@ class _Dispatcher:
             return 1
         # Setting a chunk up holds the GIL, so many workers need longer chunks.
         rounds = _CHUNK_SECONDS * max(1, self.workers.count / 8) / self.round_seconds
-        # Shorter near the end, so that the workers finish together.
-        rounds = min(rounds, max(rounds / 8, self.rounds_ahead / (2 * self.workers.count)))
+        if self.workers.count > 1:  # Shorter near the end, so that they finish together.
+            rounds = min(rounds, max(rounds / 8, self.rounds_ahead / (2 * self.workers.count)))
         return max(1, min(int(rounds / plan.run_cost), _CHUNK_NUMBERS // plan.recording.numbers))
 
     def collected(self, pending: _Pending) -> Delivery:

@@ -34,8 +34,10 @@ class RunningSums:
     def with_rows(self, rows: Floats) -> "RunningSums":
         origin = self.origin if self.count else rows[0].copy()
         deviations = np.subtract(rows, origin, order="C")
-        squares = added(self.squares, deviations * deviations)
-        return RunningSums(self.count + len(rows), origin, added(self.total, deviations), squares)
+        total = added(self.total, deviations)
+        deviations[0] = rows[0] - origin
+        squares = added(self.squares, np.square(deviations, out=deviations))
+        return RunningSums(self.count + len(rows), origin, total, squares)
 
     @property
     def mean(self) -> Floats:

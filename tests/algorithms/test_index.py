@@ -37,7 +37,7 @@ class Plain(Ceilings):
 
 
 def plainly():
-    return patch("bandit_tui.algorithms.parts.index.ceilings_for", Plain)
+    return patch("bandit_tui.algorithms.parts.index.ceilings_for", lambda setting, _: Plain(setting))
 
 
 @st.composite

@@ -22,7 +22,7 @@ class Ucb1(IndexPolicy):
 
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
-        self.spreads = np.zeros(bandit.arms)
+        self.spreads = np.full(bandit.arms, math.inf)
         self.latest_count, self.latest_spread = 0, 0.0
 
     def update(self, bandit: Bandit, arm: int, reward: float) -> None:
@@ -35,7 +35,8 @@ class Ucb1(IndexPolicy):
         return math.sqrt(self.c * math.log(t))
 
     def radius(self, bandit: Bandit, arm: int, level: float) -> float:
-        return level * float(self.spreads[arm]) if bandit.counts[arm] > 0 else math.inf
+        spread = float(self.spreads[arm])
+        return level * spread if spread < math.inf else math.inf
 
     def index(self, bandit: Bandit, arm: int, level: float) -> float:
         return float(bandit.means[arm]) + self.radius(bandit, arm, level)
@@ -44,7 +45,7 @@ class Ucb1(IndexPolicy):
 
     # Speed, theory and words.
 
-    alike = IndexPolicy.same_record
+    alike, _has_cheap_index = IndexPolicy.same_record, True
 
     def guarantee(self, setting: Setting, true_means: Floats) -> Guarantee | None:
         if setting.plays > 1:

@@ -40,7 +40,9 @@ class UcbV(VarianceIndex):
             else math.inf
         )
 
-    # Words.
+    # Speed and words.
+
+    _has_cheap_index = True
 
     def _formula(self, scale: float, budget: str) -> str:
         terms = f"√(2V·{budget}) + {times(3 * self.c)}{budget}"

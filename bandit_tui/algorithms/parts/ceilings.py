@@ -177,32 +177,3 @@ class SleepCeilings(OpenCeilings):
     def reassess(self, rule: "IndexPolicy", bandit: Bandit, arm: int) -> None:
         self.revalue(rule, bandit, arm)
         self.others_ceiling = max(self.others_ceiling, only_if(arm != self.leader, self.ranking.values[arm]))
-
-
-class FullScan(Ceilings):
-    """Works out every index in every round, and so assumes nothing about them."""
-
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self.scanned_round = 0
-
-    def highest(self, rule: "IndexPolicy", bandit: Bandit) -> int:
-        level = rule.level(bandit, bandit.round)
-        # A slate goes by one set of indices.
-        for arm in range(bandit.arms if bandit.place == 0 or self.scanned_round != bandit.round else 0):
-            self.ranking.values[arm] = rule.index(bandit, arm, level)
-        self.scanned_round = bandit.round
-        self.favourite = bandit.argmax(self.ranking.values)
-        return self.favourite
-
-    def reassess(self, rule: "IndexPolicy", bandit: Bandit, arm: int) -> None:
-        # The good event is tested next, at the level of the round to come.
-        self.low_level = rule.level(bandit, bandit.round + 1)
-
-
-def ceilings_for(setting: Setting) -> Ceilings:
-    if setting.lag:
-        return LateCeilings(setting)
-    if setting.plays > 1 or setting.full_information:
-        return OpenCeilings(setting)
-    return SleepCeilings(setting) if setting.sleeping else Ceilings(setting)

@@ -3,10 +3,12 @@
 import math
 from typing import ClassVar
 
-from bandit_tui.algorithms.parts.ceilings import FullScan, ceilings_for
+from bandit_tui.algorithms.parts.ceilings import Ceilings, LateCeilings, OpenCeilings, SleepCeilings
+from bandit_tui.algorithms.parts.ranking import is_scanned
+from bandit_tui.algorithms.parts.scans import FullScan, QuickScan
 from bandit_tui.algorithms.parts.wording import TopScoreWords
 from bandit_tui.core.compilable import is_built_in
-from bandit_tui.core.policy import Bandit, Policy, View, fills_slates
+from bandit_tui.core.policy import Bandit, Policy, Setting, View, fills_slates
 from bandit_tui.core.seal import is_sealed
 from bandit_tui.support.numbers import decimal
 from bandit_tui.theory.guarantees import DEFAULT_C
@@ -22,6 +24,16 @@ _WORDS_FOR_ANY_INDEX = {
     "interval_kind": lambda _, setting: "the policy's own intervals",
     "explain_arm": _index_line,
 }
+
+
+def ceilings_for(setting: Setting, has_cheap_index: bool) -> Ceilings:
+    if setting.lag:
+        return LateCeilings(setting)
+    if has_cheap_index and is_scanned(setting) and setting.plays == 1 and not setting.sleeping:
+        return QuickScan(setting)
+    if setting.plays > 1 or setting.full_information:
+        return OpenCeilings(setting)
+    return SleepCeilings(setting) if setting.sleeping else Ceilings(setting)
 
 
 class IndexPolicy(TopScoreWords, Policy):
@@ -56,7 +68,10 @@ class IndexPolicy(TopScoreWords, Policy):
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
         # A user's subclass or wrapper may change an index in any way, at any time.
-        self.ceilings = (FullScan if is_sealed(bandit) else ceilings_for)(bandit.setting)
+        setting = bandit.setting
+        self.ceilings = (
+            FullScan(setting) if is_sealed(bandit) else ceilings_for(setting, self._has_cheap_index)
+        )
 
     def observe(self, bandit: Bandit, arm: int, reward: float) -> None:
         self.update(bandit, arm, reward)
@@ -66,6 +81,9 @@ class IndexPolicy(TopScoreWords, Policy):
         self.ceilings.reassess(self, bandit, arm)
 
     # Hints that make `highest_index` faster. The defaults suit any rule.
+
+    _has_cheap_index: ClassVar[bool] = False
+    """Whether it takes only a sum and a product or two of the level."""
 
     def alike(self, bandit: Bandit, arm: int, other: int) -> bool:
         """Whether the two arms are sure to have equal indices at every level."""

@@ -116,6 +116,9 @@ class Tournament(Ranking):
         return count, rest
 
 
+def is_scanned(setting: Setting) -> bool:
+    return setting.arms <= _MOST_TO_SCAN or setting.sleeping or setting.full_information
+
+
 def ranking_for(setting: Setting) -> Ranking:
-    scanned = setting.arms <= _MOST_TO_SCAN or setting.sleeping or setting.full_information
-    return (Ranking if scanned else Tournament)(setting)
+    return (Ranking if is_scanned(setting) else Tournament)(setting)

@@ -190,6 +190,15 @@ def test_a_jackpot_that_is_seldom_won_contradicts_nothing(world):
         assert run.at().regret == 0 and (run.guarantee is None) == (stated[0] == "sd")
 
 
+def test_a_small_error_in_a_mean_shows_as_the_pulls_add_up(world):
+    # n·kl(0.5, 0.52) passes 29 at n = 36,221, far beyond the trial and any one block.
+    scenario = world("class W:\n    means = [0.5, 0.52]\n    def reward(self, arm): return 0.5")
+    environment = Run(scenario).simulation().game.environment
+    with pytest.raises(PolicyError, match=r"36,864 rewards average 0\.5, but their mean is stated as 0\.52"):
+        for pull in range(1, 40_000, 64):
+            environment.reward(1, pull, pull)
+
+
 def test_what_the_trial_missed_stops_the_run(world):
     text = "class W:\n    means = [0, 0]\n    def reward(self, arm{}):\n        {}"
     late = Study([Run(world(text.format(", t", "return 0 / (t - 90)")), "uniform")], at=200)

@@ -1,6 +1,7 @@
 """What a world states about its arms, and whether its numbers agree with that."""
 
 import math
+import operator
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple, Self
@@ -40,6 +41,20 @@ def numbers_in(given: Any, what: str, example: str) -> list[float]:
     except (TypeError, OverflowError):
         pass
     raise FalseClaim(f"{what} is {_shown(given)}, but must be numbers such as {example}")
+
+
+class Audit(NamedTuple):
+    """Sums over some rewards of one arm."""
+
+    rewards: float = 0
+    stated: float = 0
+    """Of the means that were stated for them."""
+    surplus: float = 0
+    """Of how far the rewards were above those."""
+    squares: float = 0
+
+    def plus(self, *sums: float) -> "Audit":
+        return Audit(*map(operator.add, self, sums))
 
 
 class Claims(NamedTuple):
@@ -100,10 +115,12 @@ class Claims(NamedTuple):
             raise FalseClaim(f"reward() returned {reward:.10g}, but binary allows only its range's two ends")
         return rewards
 
-    def require_agreement(self, count: int, average: float, variance: float, mean: float) -> None:
-        """Of `count` rewards with the mean that was stated for them."""
+    def require_agreement(self, audit: Audit) -> None:
+        count = int(audit.rewards)
+        mean, surplus = audit.stated / count, audit.surplus / count
+        average, variance = mean + surplus, audit.squares / count - surplus**2
         if self.sd:
-            surprise = (average - mean) ** 2 / (2 * max(variance, self.sd**2))
+            surprise = surplus**2 / (2 * max(variance, self.sd**2))
         else:
             shares = ((one - self.low) / (self.high - self.low) for one in (average, mean))
             surprise = bernoulli_kl(*(min(max(share, _ROUNDING), 1 - _ROUNDING) for share in shares))

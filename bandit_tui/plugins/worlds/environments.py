@@ -11,7 +11,7 @@ from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.compilable import Shared, compiled_as
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
-from bandit_tui.plugins.worlds.claims import FalseClaim
+from bandit_tui.plugins.worlds.claims import Audit, FalseClaim
 from bandit_tui.plugins.worlds.live import LiveWorld
 
 UNREPEATABLE = (
@@ -46,6 +46,8 @@ class _RewardBlocks(Shared):
         self.world, self.state = world, world.state()
         # An arm is read where it is pulled, where hindsight is, and where the Table tab is.
         self.block = lru_cache(4 * len(world.first_means))(self._drawn)
+        self.audits = [Audit()] * len(world.first_means)
+        self.audited: set[tuple[int, int]] = set()
         self.stock: Floats = np.empty((len(world.first_means), 0))
         self.spans: Ints = np.zeros((len(world.first_means), 2), np.int64)
         """For compiled code: each arm's row of `stock` holds its rewards from the first up to the second."""
@@ -55,7 +57,9 @@ class _RewardBlocks(Shared):
         with self.world.blamed("reward"):
             if self.world.state() != self.state:
                 raise FalseClaim(_CHANGED)
-        self.world.require_mean(arm, rewards)
+        if (arm, start) not in self.audited:
+            self.audits[arm] = self.world.audited(arm, rewards, self.audits[arm])
+            self.audited.add((arm, start))
         return rewards
 
     def block_with(self, arm: int, earlier: int) -> tuple[int, Floats]:
@@ -104,9 +108,8 @@ class SteadyWorld(_Coded):
 class ChangingWorld(_Coded):
     def draw_instance(self) -> None:
         self.world = self.new_world()
-        self.pulls: Ints = np.zeros(len(self.means), np.int64)
-        self.sums: Floats = np.zeros((len(self.means), 3))
-        """Of each arm's stated means, of how far its rewards were from them, and of the squares of that."""
+        self.audits: Floats = np.zeros((len(self.means), len(Audit())))
+        """A row for each arm, which checkpoints copy."""
 
     def supervise(self, play: Callable[[int], None], t: int, until: int, is_compiled: bool) -> None:
         with self.world.held() if until > t else nullcontext():
@@ -118,16 +121,13 @@ class ChangingWorld(_Coded):
             self.find_best()
 
     def reward(self, arm: int, m: int, t: int) -> float:
-        return deepcopy(self.world).rewards(arm, self.pulls[arm], 1, t)[0]
+        return deepcopy(self.world).rewards(arm, int(self.audits[arm, 0]), 1, t)[0]
 
     def pay(self, arm: int, m: int, t: int) -> float:
-        count, mean = int(self.pulls[arm]) + 1, float(self.means[arm])
-        [reward] = self.world.rewards(arm, count - 1, 1, t)
-        stated, surplus, squares = self.sums[arm].tolist()
-        self.sums[arm] = stated + mean, surplus + reward - mean, squares + (reward - mean) ** 2
-        self.pulls[arm] = count
-        if count.bit_count() <= 2:
-            stated, surplus, squares = (self.sums[arm] / count).tolist()
+        audit, mean = Audit(*self.audits[arm].tolist()), float(self.means[arm])
+        [reward] = self.world.rewards(arm, int(audit.rewards), 1, t)
+        self.audits[arm] = audit = audit.plus(1, mean, reward - mean, (reward - mean) ** 2)
+        if int(audit.rewards).bit_count() <= 2:
             with self.world.blamed("reward", arm, t):
-                self.world.claims.require_agreement(count, stated + surplus, squares - surplus**2, stated)
+                self.world.claims.require_agreement(audit)
         return reward

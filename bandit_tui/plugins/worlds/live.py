@@ -13,7 +13,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.plugins.guard.blame import Author
 from bandit_tui.plugins.guard.generators import generators_within, reseed
 from bandit_tui.plugins.guard.watchdog import Result
-from bandit_tui.plugins.worlds.claims import ATTRIBUTES, Claims, FalseClaim
+from bandit_tui.plugins.worlds.claims import ATTRIBUTES, Audit, Claims, FalseClaim
 from bandit_tui.plugins.worlds.code import WorldCode
 
 
@@ -112,6 +112,10 @@ class LiveWorld:
         with self.blamed("reward", arm, t):
             return self.claims.rewards_in(self._call("reward", pull, luck, arm, t))
 
-    def require_mean(self, arm: int, rewards: Floats) -> None:
+    def audited(self, arm: int, rewards: Floats, earlier: Audit) -> Audit:
+        """Refuses rewards that, with the earlier ones, belie the arm's mean."""
+        count, surplus = len(rewards), rewards - self.first_means[arm]
+        audit = earlier.plus(count, count * self.first_means[arm], surplus.sum(), surplus @ surplus)
         with self.blamed("reward", arm):
-            self.claims.require_agreement(len(rewards), rewards.mean(), rewards.var(), self.first_means[arm])
+            self.claims.require_agreement(audit)
+        return audit

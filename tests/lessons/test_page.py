@@ -29,9 +29,12 @@ def first_column(heading):
 
 
 def test_the_course_is_listed_in_order():
-    rows = [(one.week, f"| `{one.name}` | {one.title} | {one.description} |") for one in bundled_scenarios()]
-    lines = [(week, line) for week in Week for line in section(week.heading).splitlines()]
-    assert [(week, line) for week, line in lines if line[:3] == "| `"] == rows
+    rows = [
+        f"| {'' if place else week.heading.removeprefix('Week ') + ' '}| `{one.name}` | {one.description} |"
+        for week in Week
+        for place, one in enumerate(one for one in bundled_scenarios() if one.week is week)
+    ]
+    assert "|---|\n" + "\n".join(rows) + "\n\n" in PAGE
 
 
 def test_every_key_event_and_placeholder_is_listed():

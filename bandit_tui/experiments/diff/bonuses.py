@@ -71,6 +71,20 @@ SLIPS = (
         estimate=lambda sums, n: sums / np.maximum(1, n),
         tries_each_arm=False,
     ),
+    Bonus(
+        "each count starts at 1, as if the arm had paid 0 once",
+        "sum/(n + 1) + √(c·ln t/(n + 1))",
+        lambda t, n: _usual(t, n + 1),
+        estimate=lambda sums, n: sums / (n + 1),
+        tries_each_arm=False,
+    ),
+    Bonus(
+        "a tiny ε stands in for first pulls, but ln 1 = 0 leaves an untried arm no bonus",
+        "mean + √(c·ln t/(n + ε))",
+        lambda t, n: _usual(t, np.maximum(1e-9, n)),
+        estimate=lambda sums, n: sums / np.maximum(1, n),
+        tries_each_arm=False,
+    ),
 )
 
 

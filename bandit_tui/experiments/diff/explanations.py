@@ -30,6 +30,14 @@ _USUAL_VALUES: dict[str, tuple[float | str, ...]] = {
     "threshold": ("proved", "heuristic"),
 }
 _BASES = {"log₁₀": 10, "log₂": 2}
+_CLOCK_SLIPS = {
+    "T": "the horizon T stands for the round t",
+    "(t − 1)": "the round is off by one, too low",
+    "(t + 1)": "the round is off by one, too high",
+    "(t − K)": "the round does not count the first pulls",
+    "(t + K − 1)": "the round counts each arm's first pull twice",
+    "(t + K)": "the round counts each arm's first pull twice, and is one too high",
+}
 _FITTED = ("ucb1", "ucb", "sleeping-ucb")
 # Its indices take seconds to work out.
 _NEVER_GUESSED = ("gittins", *_FITTED)
@@ -188,14 +196,18 @@ class _Fitter:
         self.pulls, self.slack, self.is_ucb = pulls, slack, reference.name in _FITTED
         self.c = float(getattr(Run(pulls.scenario, reference).policy, "c", 2)) if self.is_ucb else 2.0
         self.knows_horizon = self.is_ucb and reference.name != "ucb1"
-        horizon = pulls.scenario.horizon
+        horizon, arms = pulls.scenario.horizon, pulls.scenario.setting.arms
         self.clocks: dict[str, Callable[[Floats], Floats]] = {
             "t": lambda t: t,
             "T": lambda t: np.full_like(t, horizon),
             "(t − 1)": lambda t: t - 1,
             "(t + 1)": lambda t: t + 1,
-            "(t − K)": lambda t: t - pulls.scenario.setting.arms,
+            "(t − K)": lambda t: t - arms,
+            "(t + K − 1)": lambda t: t + arms - 1,
+            "(t + K)": lambda t: t + arms,
         }
+        if arms == 2:
+            del self.clocks["(t + K − 1)"]  # It is t + 1.
         self.own_clock = "T" if self.knows_horizon else "t"
         self.fits: dict[tuple[Bonus, str], Constants | None] = {}
 
@@ -227,20 +239,18 @@ class _Fitter:
 
     def two_slips(self) -> Iterator[Cause]:
         for form in SLIPS:
-            for clock in dict.fromkeys((self.own_clock, *self.clocks)):
-                # With no bonus at all the form is beside the point.
-                if (constants := self.fit(form, clock)) and constants.low > 0:
-                    yield self._refitted(form.slip, form, clock, constants)
-                    break
+            fits = {clock: self.fit(form, clock) for clock in (self.own_clock, *self.clocks)}
+            # With no bonus at all the form is beside the point.
+            if fitting := {clock: fit for clock, fit in fits.items() if fit and fit.low > 0}:
+                clock = max(fitting, key=lambda clock: self.c in fitting[clock])
+                yield self._refitted(form.slip, form, clock, fitting[clock])
 
     def _clock_slip(self, clock: str) -> str:
         if clock == self.own_clock:
             return ""
         if self.knows_horizon:
             return "the round t stands for the horizon T"
-        slips = {"T": "the horizon T stands for the round t", "(t − 1)": "the round is off by one, too low"}
-        slips["(t − K)"] = "the round does not count the first pulls"
-        return slips.get(clock, "the round is off by one, too high")
+        return _CLOCK_SLIPS[clock]
 
     def _slips(self) -> Iterator[tuple[str, Bonus, str]]:
         yield from (

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     default=GRADING_SECONDS,
     show_default=True,
     metavar="S",
-    help="Seconds of CPU time or sleep for each class of a submission.",
+    help="Seconds of CPU time or sleep for each run, and for loading a file.",
 )
 @click.option(
     "--memory",

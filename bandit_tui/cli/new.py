@@ -18,7 +18,7 @@ _NEXT_STEPS = {
         "bandit-tui sweep {} --over fault=0..0.8:0.2 --runs 20",
         "bandit-tui check {}",
     ),
-    "": ("bandit-tui grade {0}/task.toml {0}/submissions", "bandit-tui grade {0}/task.toml {0}/handout.py"),
+    "": ("bandit-tui grade {0} {0}/submissions", "bandit-tui grade {0} {0}/handout.py"),
 }
 _ASSIGNMENT = ("task.toml", "handout.py", "submissions/reference.py", "submissions/mistaken.py")
 
@@ -33,7 +33,7 @@ def new_command(file: Path, world: bool) -> None:
       bandit-tui new                 writes scenario.toml
       bandit-tui new my_policy.py
       bandit-tui new my_world.py     arms and rewards of your own
-      bandit-tui new homework        a task, a handout and a reference solution, for grade
+      bandit-tui new homework        a task, a handout and two submissions, for grade
     """
     kind = file.suffix.lower()
     if kind not in _NEXT_STEPS:

@@ -22,6 +22,8 @@ Kernel = Callable[["Job", int], None]
 
 # More than loading cached code costs, and less than compiling, which is then not needed again.
 _WORTH_COMPILING_SECONDS = 0.5
+FIRST_COMPILING_SECONDS = 3.0
+"""About what a kernel costs of which the cache knows nothing."""
 _TRIAL_SECONDS = 0.005
 _MOST_HELPERS = 3
 

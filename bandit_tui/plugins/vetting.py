@@ -122,21 +122,19 @@ def check_policy(policy: AlgorithmLike) -> Conformance:
     name, keys = next(((name, keys) for name, keys in sized if _accepted(algorithm, keys)), ("", {}))
     if not name:
         raise InputError(f"{algorithm.name} cannot be checked, as it refuses {', '.join(_SCENARIOS)}.")
-    [scenario] = _accepted(
-        algorithm, {**keys, "forced": _forced_pulls(arms or len(keys.get("means", _MEANS)))}
-    )
+    scenario = _accepted(algorithm, {**keys, "forced": _forced_pulls(arms or len(keys.get("means", _MEANS)))})
     sleeping = _accepted(algorithm, {**keys, "awake": 0.5})
     compilable = algorithm
     if isinstance(algorithm, OwnAlgorithm):
         algorithm = replace(algorithm, imposed=EngineChoice())
     with hushed():
-        findings = [_finding(f"plays with {name}", _plays, algorithm, [scenario])]
+        findings = [_finding(f"plays with {name}", _plays, algorithm, scenario)]
         if findings[0].outcome == "passed":
             findings += [
-                _finding("repeatable", _repeats, algorithm, [scenario]),
-                _finding("rewindable", _rewinds, algorithm, [scenario]),
+                _finding("repeatable", _repeats, algorithm, scenario),
+                _finding("rewindable", _rewinds, algorithm, scenario),
                 _finding("picks only awake arms", _minds_sleep, algorithm, sleeping),
-                _finding("compiled equals interpreted", _compiles_alike, compilable, [scenario]),
+                _finding("compiled equals interpreted", _compiles_alike, compilable, scenario),
             ]
     return Conformance(algorithm.spec, tuple(findings))
 
@@ -160,22 +158,22 @@ def _forced_pulls(arms: int) -> list[str]:
     return [f"{t}:{arm}" for t, arm in pulls.items() if t <= _ROUNDS]
 
 
-def _accepted(algorithm: Algorithm, keys: dict[str, Any]) -> list[Scenario]:
+def _accepted(algorithm: Algorithm, keys: dict[str, Any]) -> Scenario | None:
     problem, file = posed({"horizon": _ROUNDS, **keys})
     try:
         scenario = Scenario("check", problem, file, Origin((), file))
     except InputError:  # Not every kind of arm can sleep.
-        return []
-    return [] if algorithm.refusal(scenario.setting) else [scenario]
+        return None
+    return None if algorithm.refusal(scenario.setting) else scenario
 
 
 def _finding(
-    check: str, test: Callable[[Run], None], algorithm: Algorithm, scenarios: list[Scenario]
+    check: str, test: Callable[[Run], None], algorithm: Algorithm, scenario: Scenario | None
 ) -> Trait:
-    if not scenarios:
+    if not scenario:
         return Trait(check, "skipped", "it refuses sleeping arms")
     try:
-        test(Run(scenarios[0], algorithm))
+        test(Run(scenario, algorithm))
     except _Inapplicable as reason:
         return Trait(check, "skipped", str(reason))
     except PolicyError as error:

@@ -24,6 +24,10 @@ def typed_path(text: str | Path) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's raises on ~x)
 
 
+def is_folder(source: object) -> bool:
+    return isinstance(source, str | Path) and os.path.isdir(source)  # noqa: PTH112 (pathlib's can raise)
+
+
 def path_from_here(path: Path, typed: str) -> str:
     """For a command: as it was typed, unless that no longer leads to `path`, which is absolute."""
     if not path.exists():

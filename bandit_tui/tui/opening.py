@@ -14,9 +14,9 @@ from bandit_tui.scenario.catalog import bundled_scenarios
 from bandit_tui.study.session import what_if
 from bandit_tui.study.session.study import Study
 from bandit_tui.support.errors import InputError
-from bandit_tui.support.files import typed_path
+from bandit_tui.support.files import is_folder, typed_path
 from bandit_tui.tui.actions import Reply
-from bandit_tui.tui.dialogs.browser import Browser, is_folder
+from bandit_tui.tui.dialogs.browser import Browser
 from bandit_tui.tui.dialogs.picker import Choice, Picker
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bandit_tui import InputError, Run, check, compare, expectations, verify
+from bandit_tui import InputError, Policy, Run, check, compare, expectations, verify
 from bandit_tui.experiments.checks import checking
 
 SCENE = """
@@ -83,6 +83,15 @@ def test_each_statistic_is_that_of_compare(write):
     keys += [f'statistic = "every"; at_most = {result.worst.headline - slack}' for slack in (0, 0.01)]
     report = check(write(COINS + "".join(block(f'metric = "regret"; runs = 20; {one}') for one in keys)))
     assert [verdict.passed for verdict in report.verdicts] == [True] * 6 + [False]
+
+
+def test_blocks_share_their_runs_but_classes_of_one_name_do_not(write):
+    def always(arm):
+        return type("Mine", (Policy,), {"choose": lambda self, bandit: arm, "compiles": False})
+
+    block = '[[expect]]\nmetric = "regret"\nat_most = 1\n'
+    report = check(write(f"means = [1, 0]\nhorizon = 4\n{block}{block}"), algorithms=[always(0), always(1)])
+    assert [verdict.actual for verdict in report.verdicts] == ["0", "4", "0", "4"]
 
 
 def test_a_failure_gives_the_command_that_opens_the_offending_run(write, cli):

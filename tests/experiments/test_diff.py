@@ -92,6 +92,16 @@ def test_a_slip_is_named_and_nothing_else_is(record, index, words):
     assert not cause.algorithm or diff(record(program(index)), cause.algorithm).departures == 0
 
 
+def test_counts_that_start_at_one_are_named_with_their_clock(record):
+    luck, counts, sums, rows = random.Random(1), np.ones(3), np.zeros(3), []
+    for _ in range(ROUNDS):
+        arm = np.argmax(sums / counts + np.sqrt(2 * math.log(counts.sum()) / counts))
+        rows.append((arm, int(luck.random() < MEANS[arm])))
+        counts[arm], sums[arm] = counts[arm] + 1, sums[arm] + rows[-1][1]
+    [cause] = diff(record(rows), "ucb1").explanations
+    assert "Each count starts at 1" in cause.text and "√(2·ln (t + K − 1)/(n + 1))" in cause.text
+
+
 def test_a_slip_in_another_rule_is_named(record):
     def tuned(mean, n, t, luck):
         budget = math.log(ROUNDS) / n

@@ -21,6 +21,7 @@ from bandit_tui import InputError, grade
 from bandit_tui.experiments.checks import measuring
 from bandit_tui.experiments.checks.verdict import judge
 from bandit_tui.experiments.grading.assignment import Assignment
+from bandit_tui.experiments.grading.confinement import Allowance, Died, confined
 from bandit_tui.experiments.grading.files import report_paths
 from bandit_tui.experiments.grading.submissions import submissions_in
 
@@ -148,6 +149,21 @@ def test_each_fault_costs_only_its_own_class_and_is_told_with_its_line(graded):
     assert "--shuffle" in words
 
 
+def test_each_run_has_its_own_time():
+    """The process reports its CPU time with each message, so no clock is needed."""
+
+    def work(send):
+        for seconds in (40, 80, 120, 190):
+            os.times = lambda seconds=seconds: (seconds, 0, 0, 0)
+            send(seconds)
+
+    heard = []
+    with pytest.raises(Died, match="limit of 60 s"):
+        for message in confined(work, Allowance(60, 1024)):
+            heard.append(message)
+    assert heard == [40, 80, 120]
+
+
 def test_the_starter_gives_its_reference_full_marks_and_its_handout_none(cli):
     cli("new homework")
     task = Path("homework/task.toml")
@@ -162,6 +178,12 @@ def test_the_starter_gives_its_reference_full_marks_and_its_handout_none(cli):
     ]
     assert "1 with full marks" in repr(names["gradebook"])
     assert "exists already" in cli("new homework", status=2).stderr
+
+
+def test_the_manuals_tasks_make_one_assignment(tmp_path):
+    tasks = re.findall(r"```toml\n# ([\w.-]+)(.*?)\n(.*?)```", MANUAL, re.DOTALL)
+    assignment = Assignment.of(hand_in(tmp_path, {name: text for name, _, text in tasks}), None)
+    assert [one.pattern.block.points for one in assignment.exercises] == [1, 1, 1, 0.5, 0.5]
 
 
 def test_a_rival_and_the_runs_that_blocks_share_are_played_once(write, monkeypatch):

@@ -1,9 +1,9 @@
 """Finds the `[[expect]]` blocks and the tours of files and folders, and checks them."""
 
-import os
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,14 @@ from bandit_tui.core.display.table import Columns, columns_of, table_of
 from bandit_tui.core.job import guessed_seconds, worth_compiling
 from bandit_tui.experiments.arguments import Algorithms, algorithms_in
 from bandit_tui.experiments.batch.workers import job_count, processes
-from bandit_tui.experiments.checks.expectation import Expectation
+from bandit_tui.experiments.checks.expectation import Expectation, Kept
 from bandit_tui.experiments.checks.tours import TourCheck
 from bandit_tui.experiments.checks.verdict import Verdict, judge
 from bandit_tui.runs.loading import ScenarioLike, load_scenario
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.scenario.catalog import bundled_scenarios
 from bandit_tui.support.errors import InputError
+from bandit_tui.support.files import is_folder
 from bandit_tui.support.text import counted
 
 Check = Expectation | TourCheck
@@ -76,8 +77,7 @@ def scenario_files(folder: Path) -> list[Path]:
 
 def _scenarios_in(source: ScenarioLike, **opening: Any) -> list[Scenario]:
     """Those that have something to check, of which there must be one."""
-    is_folder = isinstance(source, str | Path) and os.path.isdir(source)  # noqa: PTH112 (pathlib's can raise)
-    files: Sequence[ScenarioLike] = scenario_files(Path(str(source))) if is_folder else [source]
+    files: Sequence[ScenarioLike] = scenario_files(Path(str(source))) if is_folder(source) else [source]
     scenarios = [load_scenario(one, **opening) for one in files]
     if found := [scenario for scenario in scenarios if scenario.file.expect or scenario.file.tour]:
         return found
@@ -138,6 +138,8 @@ def _judge_all(group: Iterable[Expectation]) -> list[Verdict]:
 
 def checking(found: Sequence[Check], jobs: int | None = None) -> Generator[Verdict, None, None]:
     """A verdict for each, in order. Compiling holds the GIL, so many kernels are spread over processes."""
+    kept: defaultdict[Scenario, Kept] = defaultdict(dict)
+    found = [replace(one, kept=kept[one.scenario]) if isinstance(one, Expectation) else one for one in found]
     groups: dict[tuple[Any, ...], list[Expectation]] = {}
     for one in found:
         if isinstance(one, Expectation):

@@ -18,8 +18,8 @@ from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.limits import MAX_RUNS
 from bandit_tui.support.text import counted, printable
 
-Kept = dict[tuple[str, range, Recording], list[Ledger]]
-"""Runs that have been played, under their algorithm's spec."""
+Kept = dict[tuple[type, str, range, Recording], list[Ledger]]
+"""Runs of one scenario that have been played, under their algorithm's class and spec."""
 
 _FEW_ARMS = 100
 

@@ -15,6 +15,8 @@ from bandit_tui.core.metric import ARM_METRICS, ELIMINATED_AT
 from bandit_tui.experiments.batch.schedule import play
 from bandit_tui.experiments.checks.expectation import Expectation
 
+_MOST_NUMBERS_KEPT = 1 << 20
+
 
 class Measured(NamedTuple):
     values: Floats
@@ -35,8 +37,8 @@ def columns_for(expectation: Expectation, algorithm: Algorithm, runs: range, job
     plan, kept = replace(expectation.plan, algorithms=(algorithm,), runs=runs), expectation.kept
     with closing(play([plan], jobs)) as blocks:
         ledgers: Iterable[Ledger] = (block.ledgers[0] for block in blocks)
-        if kept is not None:
-            key = algorithm.spec, runs, plan.recording
+        if kept is not None and len(runs) * plan.recording.numbers <= _MOST_NUMBERS_KEPT:
+            key = algorithm.policy, algorithm.spec, runs, plan.recording
             ledgers = kept[key] = kept.get(key) or list(ledgers)
         return np.hstack(
             [np.array([_values(expectation, one), one.finals[:, FIRST_MISS]]) for one in ledgers]

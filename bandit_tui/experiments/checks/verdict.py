@@ -58,7 +58,10 @@ def judge(expectation: Expectation, jobs: int | None = None) -> Verdict:
     started = time.perf_counter()
     verdict = Verdict(printable(expectation.scenario.label), expectation.title, "passed")
     try:
-        verdict = (_by_likeness if expectation.block.same_as else _by_metric)(expectation, verdict, jobs)
+        if expectation.block.same_as:
+            verdict = _by_likeness(expectation, verdict)
+        else:
+            verdict = _by_metric(expectation, verdict, jobs)
     except InputError as error:
         verdict = replace(verdict, status="error", actual=printable_lines(str(error)))
     return replace(verdict, seconds=time.perf_counter() - started)
@@ -74,7 +77,7 @@ def _by_metric(expectation: Expectation, verdict: Verdict, jobs: int | None) -> 
     return verdict
 
 
-def _by_likeness(expectation: Expectation, verdict: Verdict, jobs: int | None) -> Verdict:
+def _by_likeness(expectation: Expectation, verdict: Verdict) -> Verdict:
     reference = expectation.algorithms[-1]
     claim = "are plausible for" if reference.policy.draws_lots else "could all be those of"
     verdict = replace(

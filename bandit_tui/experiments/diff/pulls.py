@@ -8,7 +8,15 @@ from typing import NamedTuple, cast
 from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.core.job import Engine
+from bandit_tui.core.compilable import layout_of
+from bandit_tui.core.job import (
+    FIRST_COMPILING_SECONDS,
+    Engine,
+    guessed_seconds,
+    is_cached,
+    loaded_kernel,
+    worth_compiling,
+)
 from bandit_tui.core.simulation import Simulation
 from bandit_tui.datafiles.shapes import PullRecord
 from bandit_tui.experiments.staging import Stage
@@ -22,6 +30,8 @@ from bandit_tui.support.errors import InputError
 _TRIAL_ROUNDS = 300
 # Most wrong explanations fail within these, and so are never compiled.
 _FIRST_ROUNDS = 3000
+# Judging a round that departs takes about this many times as long as playing it.
+_COST_OF_JUDGING = 5
 
 
 class Clock(NamedTuple):
@@ -34,6 +44,15 @@ class Clock(NamedTuple):
 
 
 ON_TIME, PULLS_SO_FAR = Clock(), Clock(offset=-1)
+
+
+def _follow(run: Run, simulation: Simulation, until: int, engine: Engine = "auto") -> None:
+    """A record is seldom judged many times, so compiling has to pay at once."""
+    seconds = _COST_OF_JUDGING * guessed_seconds(until - simulation.t, simulation.bandit.arms)
+    if engine == "auto" and seconds < FIRST_COMPILING_SECONDS and not loaded_kernel(simulation):
+        may_load = worth_compiling(seconds) and not simulation.done and simulation.qualifies(find_out=False)
+        engine = "auto" if may_load and is_cached(layout_of(simulation.carrier())) else "interpreted"
+    run.advance(simulation, until, engine, check)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,15 +90,15 @@ class Pulls:
         """The algorithm after it has followed so many rounds, by default all."""
         run = Run(self.scenario, algorithm, self.index)
         simulation, _ = self._begun(run, ON_TIME, -1.0)
-        run.advance(simulation, len(self.arms) if until is None else until, engine, check)
+        _follow(run, simulation, len(self.arms) if until is None else until, engine)
         return simulation
 
     def tried(self, algorithm: Algorithm, clock: Clock = ON_TIME, margin: float = 0.0) -> RecordGame:
         """The game at the first departure by `margin` or more, or else at the end."""
         run = Run(self.scenario, algorithm, self.index)
         simulation, game = self._begun(run, clock, margin)
-        run.advance(simulation, min(_FIRST_ROUNDS, len(self.arms)), "auto", check)
-        run.advance(simulation, len(self.arms), "auto", check)
+        _follow(run, simulation, min(_FIRST_ROUNDS, len(self.arms)))
+        _follow(run, simulation, len(self.arms))
         if self.scenario.setting.seeks_best and algorithm.policy.stops_itself and not game.has_stopped():
             game.departures, game.widest_margin = game.departures + 1, math.inf  # It would have gone on.
         return game

@@ -1,6 +1,5 @@
 """The tasks' blocks, made ready before any submission is seen, so that their mistakes cost no student."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -20,6 +19,7 @@ from bandit_tui.plugins.loading.specs import as_algorithm, registered
 from bandit_tui.runs.loading import ScenarioLike, load_scenario
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.errors import InputError, located
+from bandit_tui.support.files import is_folder
 from bandit_tui.support.text import counted, printable
 
 
@@ -48,11 +48,6 @@ class Exercise(NamedTuple):
     pattern: Expectation
     """With built-in algorithms standing in for the student's."""
 
-    @property
-    def rounds(self) -> int:
-        """The fewest that it takes."""
-        return self.pattern.sample_sizes[0] * self.pattern.likely_rounds
-
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
@@ -63,8 +58,7 @@ class Assignment:
     @classmethod
     def of(cls, source: ScenarioLike, shuffle: bool | None, **opening: Any) -> "Assignment":
         """A task, or a folder of them. `opening` is for `load_scenario`."""
-        is_folder = isinstance(source, str | Path) and os.path.isdir(source)  # noqa: PTH112 (pathlib's can raise)
-        files: Sequence[ScenarioLike] = _tasks_in(Path(str(source))) if is_folder else [source]
+        files: Sequence[ScenarioLike] = _tasks_in(Path(str(source))) if is_folder(source) else [source]
         tasks = tuple(_shuffled(load_scenario(file, **opening), shuffle) for file in files)
         exercises: list[Exercise] = []
         blocks = 0

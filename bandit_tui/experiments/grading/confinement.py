@@ -1,7 +1,8 @@
 """Running a student's code in a process of its own, under limits of time and memory.
 
 The limits are against accidents, and are no security sandbox. Time is what the process uses or sleeps
-through, and never what it spends waiting for a core, so a busy machine does not change a grade.
+through, and never what it spends waiting for a core, so a busy machine does not change a grade. It starts
+afresh with each message, so long work can go on while an endless loop is soon stopped.
 """
 
 import faulthandler
@@ -32,6 +33,7 @@ Send = Callable[[object], None]
 
 _POLL_SECONDS = 0.25
 _ANSWER_SECONDS = 2.0
+_GRACE_SECONDS = 10
 _MEGABYTE = 1 << 20
 _FINISHED = "finished"
 _FRAME = re.compile(r'File "(.*)", line (\d+) in ')
@@ -92,6 +94,7 @@ def _next_message(receiver: Connection, process: BaseProcess, meter: "_Meter") -
             raise Died(crash or f"it ended its process, with status {status}")
     worked, message = receiver.recv()
     meter.require_time_for(worked)
+    meter.worked_before, meter.slept = worked, 0.0
     return message
 
 
@@ -111,14 +114,14 @@ class _Meter:
         self.head, self.allowance = psutil.Process(pid), allowance
         self.family = {self.head}
         self.inherited = psutil.Process().memory_info().rss
-        self.worked = self.slept = 0.0
+        self.worked = self.worked_before = self.slept = 0.0
 
     def _find_family(self) -> None:
         with suppress(psutil.Error):
             self.family.update(self.head.children(recursive=True))
 
     def require_time_for(self, worked: float) -> None:
-        if worked + self.slept > self.allowance.seconds:
+        if worked - self.worked_before + self.slept > self.allowance.seconds:
             raise Died(f"it was stopped at the limit of {self.allowance.seconds:g} s", timed_out=True)
 
     def read(self) -> None:
@@ -154,11 +157,13 @@ def _live(work: Callable[[Send], None], sender: Connection, allowance: Allowance
     undertaker.start()
     _cut_off(stack_file.parent)
     _dump_stack_at_death(os.open(stack_file, os.O_WRONLY))
-    _limit(allowance)
+    _limit_memory(allowance)
+    _limit_time(allowance.seconds)
 
     def send(message: object) -> None:
         """With the time used, so that it does not matter how soon the message is read."""
-        sender.send((sum(os.times()[:4]), message))
+        sender.send((worked := sum(os.times()[:4]), message))
+        _limit_time(worked + allowance.seconds)
 
     work(send)
     send(_FINISHED)
@@ -194,15 +199,19 @@ def _dump_stack_at_death(descriptor: int) -> None:
         faulthandler.register(signal.SIGUSR1, descriptor, chain=True)
 
 
-def _limit(allowance: Allowance) -> None:
-    """With these a hog gets a MemoryError at its own line, and a loop ends even if its meter has gone."""
+def _limit_memory(allowance: Allowance) -> None:
+    """So that a hog gets a MemoryError at its own line."""
     if sys.platform == "linux":
-        data = psutil.Process().memory_info().data + allowance.megabytes * _MEGABYTE
-        limits = {
-            resource.RLIMIT_DATA: data,
-            resource.RLIMIT_CPU: allowance.seconds + 10,
-            resource.RLIMIT_CORE: 0,
-        }
-        for kind, limit in limits.items():
-            with suppress(ValueError):  # It is lower already.
-                resource.setrlimit(kind, (int(limit), resource.getrlimit(kind)[1]))
+        _limit(resource.RLIMIT_DATA, psutil.Process().memory_info().data + allowance.megabytes * _MEGABYTE)
+        _limit(resource.RLIMIT_CORE, 0)
+
+
+def _limit_time(seconds: float) -> None:
+    """So that a loop ends even if its meter has gone."""
+    if sys.platform == "linux":
+        _limit(resource.RLIMIT_CPU, seconds + _GRACE_SECONDS)
+
+
+def _limit(kind: int, limit: float) -> None:
+    with suppress(ValueError):  # It is lower already.
+        resource.setrlimit(kind, (int(limit), resource.getrlimit(kind)[1]))

@@ -29,7 +29,7 @@ _SLOW_TO_IMPORT = ("numpy.random", "matplotlib.pyplot", "pandas", "scipy.stats")
 
 
 class _Playing(NamedTuple):
-    """Sent as a run begins."""
+    """Sent as a run begins, which also starts its time."""
 
     command: str
 
@@ -37,8 +37,8 @@ class _Playing(NamedTuple):
 def examine(assignment: Assignment, submission: Submission, allowance: Allowance) -> Grade:
     _import_libraries(submission)
     by_class: dict[str, list[Exercise]] = {}
-    # The shortest first, so that slow code keeps as many points as it can.
-    for exercise in sorted(assignment.exercises, key=lambda one: one.rounds):
+    # The shortest first, so that code which is too slow for long runs keeps as many points as it can.
+    for exercise in sorted(assignment.exercises, key=lambda one: one.pattern.likely_rounds):
         by_class.setdefault(exercise.tested.name, []).append(exercise)
     examination = _Examination(submission, allowance)
     for exercises in by_class.values():

@@ -66,7 +66,7 @@ def grade(
 ) -> Gradebook:
     """Check a task, or a folder of them, on every submission. This runs their code, and is no sandbox.
 
-    `timeout` is in seconds and `memory` in megabytes. See docs/grading.md.
+    `timeout` is in seconds for each run, and `memory` in megabytes. See docs/grading.md.
     """
     allowance, assignment = Allowance(timeout, memory), Assignment.of(task, shuffle)
     submissions = [one.unpacked() for one in submissions_in(typed_path(folder))]

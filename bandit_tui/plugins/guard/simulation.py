@@ -15,7 +15,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import compiled_as, layout_of, restore
 from bandit_tui.core.game import Game
-from bandit_tui.core.job import Engine, Kernel, is_cached, worth_compiling
+from bandit_tui.core.job import FIRST_COMPILING_SECONDS, Engine, Kernel, is_cached, worth_compiling
 from bandit_tui.core.simulation import Recorder, Simulation
 from bandit_tui.core.view import Posterior
 from bandit_tui.plugins.guard.blame import notes
@@ -25,8 +25,6 @@ from bandit_tui.plugins.guard.surroundings import hushed
 from bandit_tui.support.cancel import Cancelled
 
 _LEAST_DETOUR_ROUNDS = 100
-# About what it costs to compile a policy of which the cache knows nothing.
-_FIRST_COMPILING_SECONDS = 3.0
 # About what the interpreter takes for the game's own part of a round.
 _GAME_SECONDS = 8e-6
 
@@ -69,7 +67,7 @@ class GuardedSimulation(Simulation):
             saved = min(saved, rounds * _GAME_SECONDS)
         if not worth_compiling(saved):
             return False
-        if saved > _FIRST_COMPILING_SECONDS:
+        if saved > FIRST_COMPILING_SECONDS:
             return True
         if policy.qualification and policy.may_compile:
             return policy.qualification.is_known

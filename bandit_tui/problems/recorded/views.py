@@ -61,14 +61,15 @@ class RecordViews(Views):
 
     def expected(self) -> list[int]:
         """The arms that the algorithm could pull next."""
-        game, arms = self.game, range(self.setting.arms)
+        return [arm for arm in range(self.setting.arms) if self._is_due(arm)]
+
+    def _is_due(self, arm: int) -> bool:
+        game = self.game
         if game.has_stopped():
-            return []
-        if game.randomised:
-            return [int(game.own_choice)]
-        return [
-            arm for arm in arms if arm == game.own_choice or (game.bandit.awake[arm] and game.allows(arm))
-        ]
+            return False
+        return arm == game.own_choice or bool(
+            not game.randomised and game.bandit.awake[arm] and game.allows(arm)
+        )
 
     def latest_round(self) -> str:
         game, paid = self.game, super().latest_round()
@@ -152,13 +153,9 @@ class RecordViews(Views):
         game = self.game
         if self.snapshot.finished or not game.departs or game.randomised:
             return None
-        return (
-            ("departs", "bad bold")
-            if arm == game.choice
-            else ("due", "good")
-            if arm == game.own_choice and not game.has_stopped()
-            else None
-        )
+        if arm == game.choice:
+            return "departs", "bad bold"
+        return ("due", "good") if self._is_due(arm) else None
 
     def why_no_bound(self) -> str:
         return "a record has no true means"

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
 from bandit_tui.support.errors import InputError
-from bandit_tui.support.files import typed_path
+from bandit_tui.support.files import is_folder, typed_path
 from bandit_tui.support.text import fitted, printable
 from bandit_tui.tui.actions import Reply
 from bandit_tui.tui.dialogs.picker import Choice, Picker
@@ -25,10 +25,6 @@ _PLACES = [Choice("..", "..  up", group="Folders"), Choice("~", "~   home", grou
 _MOST_LISTED = 300
 """Of files, and of folders. Typing finds the rest."""
 _NAME_CELLS = 58
-
-
-def is_folder(path: Path) -> bool:
-    return os.path.isdir(path)  # noqa: PTH112 (pathlib's raises on a name that is too long)
 
 
 def _listing(folder: Path) -> list[Choice]:

@@ -49,7 +49,9 @@ class Camera:
         """So that the timeline marks the events to come."""
         setting, cursors = self.study.run.scenario.setting, self.study.plan.cursors
         affordable = _WORTH_PLAYING_AHEAD // (setting.arms + 10)
-        for cursor in cursors if setting.open_ended else cursors[: setting.horizon <= affordable]:
+        if not setting.open_ended:  # Only the first run's events are marked, and all or none of them.
+            cursors = cursors[:1] if setting.horizon <= affordable else ()
+        for cursor in cursors:
             if cursor.explored < (last := min(cursor.replay.last_playable, affordable)):
                 with suppress(InputError):  # A policy that fails later has not failed yet.
                     cursor.replay.at(last)

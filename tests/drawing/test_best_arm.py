@@ -8,7 +8,7 @@ from bandit_tui import Run, compare, load_scenario, sweep
 from bandit_tui.experiments.compare import reports
 from bandit_tui.study.cursor.cursor import Cursor
 from bandit_tui.study.cursor.events import EventKind
-from bandit_tui.study.lessons.tour import RUN_VALUES
+from bandit_tui.study.lessons.captions import RUN_VALUES
 from bandit_tui.study.session.study import Study
 from tests.drawing.test_pages import row_of, screen
 

@@ -10,7 +10,7 @@ from bandit_tui.experiments.checks.checking import check, expectations
 from bandit_tui.runs.loading import load_scenario
 from bandit_tui.scenario.catalog import bundled_scenarios
 from bandit_tui.scenario.tabs import TABS
-from bandit_tui.study.lessons.tour import filled
+from bandit_tui.study.lessons.captions import filled
 from bandit_tui.study.session import modes
 from tests.lessons.touring import at_stop, frame
 

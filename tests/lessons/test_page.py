@@ -10,8 +10,8 @@ from bandit_tui.scenario.catalog import bundled_scenarios
 from bandit_tui.scenario.tabs import TABS
 from bandit_tui.scenario.tour_schema import Stop
 from bandit_tui.study.cursor.events import EventKind
+from bandit_tui.study.lessons.captions import ARM_VALUES, RUN_VALUES
 from bandit_tui.study.lessons.quotes import RESULT_VALUES
-from bandit_tui.study.lessons.tour import ARM_VALUES, RUN_VALUES
 from bandit_tui.study.session import modes
 from tests.core.worlds import COMPARISON_PLOTS, SWEEP_PLOTS
 from tests.lessons.touring import at_stop

@@ -11,7 +11,7 @@ from bandit_tui.runs.scenario import Scenario
 from bandit_tui.runs.twins import with_twin
 from bandit_tui.scenario.tour_schema import Stop
 from bandit_tui.study.cursor.cursor import Cursor
-from bandit_tui.study.lessons import tour
+from bandit_tui.study.lessons import captions, tour
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.text import counted, printable
 
@@ -52,4 +52,4 @@ class TourCheck:
         runs = tour.changed_runs(tour.runs_of(self.scenario, stop, self.given), stop)
         cursors = [Cursor(run) for run in with_twin(runs)]
         _, arm = tour.locate(cursors[0], stop)
-        tour.wordings_of(stop, [cursor.at(0) for cursor in cursors], tour.view_of(stop, runs, arm))
+        captions.wordings_of(stop, [cursor.at(0) for cursor in cursors], tour.view_of(stop, runs, arm))

@@ -31,11 +31,7 @@ def coins_table(lab: Lab) -> Table:
     rule = f"names {coins.second:g} from {counted(found['threshold'], 'head')} up"
     rows: list[tuple[str, ...]] = [
         (f"Coin {coins.first:g} or {coins.second:g}?", f"KL = m·kl = {lab.m * coins.kl:.4g}", "errors added"),
-        (
-            "best test",
-            rule,
-            f"{found['errors_added']:.4g}",
-        ),
+        ("best test", rule, f"{found['errors_added']:.4g}"),
     ]
     formulas = zip(FLOOR_NAMES.items(), ("1 − √(KL/2)", "exp(−KL)/2"), strict=True)
     rows += [(f"{name}'s floor", formula, f"{found[key]:.4g}") for (key, name), formula in formulas]

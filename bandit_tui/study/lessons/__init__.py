@@ -1,1 +1,1 @@
-"""Tours and the quiz."""
+"""Tours, the quiz and playing by hand."""

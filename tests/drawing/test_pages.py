@@ -204,7 +204,7 @@ def test_compare_drops_a_column_before_it_cuts_a_number():
     for width, has_room in ((70, False), (120, True)):
         sheet = Sheet(width, 20)
         compare_page.draw(sheet.area, Scene(moment, moment.plan.view.on_tab("compare")), outcome, 1, 0)
-        assert ("commits wrongly" in sheet.text()) == has_room and "…" not in sheet.text()
+        assert ("good event" in sheet.text()) == has_room and "…" not in sheet.text()
 
 
 def test_the_least_window_keeps_the_reason_whole_and_gives_time_a_scale():

@@ -103,7 +103,7 @@ def _is_worth_a_column(metric: Metric, comparison: Comparison) -> bool:
 
 
 def _results_rows(area: Area, comparison: Comparison, places: range) -> list[tuple[str, ...]]:
-    """The shares give way, from the last, before a number or a short spec is cut. Numbers has them all."""
+    """Shares give way before a number or a short spec is cut: first those that are the same for all."""
     scenario, results = comparison.scenario, [comparison.results[place] for place in places]
 
     def column_of(heading: str, metric: Metric) -> list[str]:
@@ -117,7 +117,7 @@ def _results_rows(area: Area, comparison: Comparison, places: range) -> list[tup
     shares = [column_of(one.label, one) for one in scenario.metrics if _is_worth_a_column(one, comparison)]
     examples = [[name, *(f" {amount(getattr(one, name).headline)}" for one in results)] for name in EXAMPLES]
     while shares and room_left() < min(_SHORT_SPEC, max(map(area.measure, specs))):
-        shares.pop()
+        shares.remove(min(reversed(shares), key=lambda column: len(set(column[1:])) > 1))
     return list(zip([_tail(spec, room_left()) for spec in specs], mean, *shares, *examples, strict=True))
 
 

@@ -31,8 +31,8 @@ def draw_headline(area: Area, scene: Scene, *, race: bool = False, bound: bool =
     if bound and (guarantee := moment.run.guarantee):
         label = f"bound at T {amount(guarantee.value)}" + (", vacuous" if moment.run.bound_is_vacuous else "")
         series.insert(0, Trace(label, [x_axis.low, x_axis.high], [guarantee.value] * 2, "note", "dashed"))
-        if 10 <= guarantee.value < math.inf and guarantee.value > 20 * snapshot.headline >= 0:
-            # On a linear axis the curve would lie flat on the floor.
+        if 10 <= guarantee.value < math.inf and guarantee.value > 20 * snapshot.headline >= 20:
+            # On a linear axis the curve would lie flat on the floor. Below 1 it would be off this one.
             y_axis = Axis.around(1, guarantee.value, log=True)
 
     title = "Total reward" if scene.blind else metric.label.capitalize()

@@ -56,7 +56,7 @@ class _Loop:
         self.true_means = world.means.tolist()
         self.gaps = (world.means[world.best] - world.means + world.shortfall).tolist()
         arrays: Any = bandit.pulls, bandit.counts, bandit.sums, bandit.means, game.regret_by_arm
-        self.views: Any = [*map(memoryview, arrays)]
+        self.views: Any = [memoryview(array) for array in arrays]
         self.safe = 0.9 * DEFAULT_C * bandit.log_horizon * bandit.scale**2
         """While n·(mean − true mean)² is below this, the default interval surely holds."""
         if self.guard.has_own_intervals:

@@ -212,9 +212,9 @@ def test_diff_finds_no_fault_with_our_own_late_runs(spec, delay, batch):
     ("spec", "delay", "cause"),
     [("ucb1", 0, "used at once"), ("ucb1", 4, "a round early"), ("ucb1:c=0.5", 5, "which is ucb1:c=0.5")],
 )
-def test_diff_explains_a_late_record(spec, delay, cause):
-    write_trace(Run(load_scenario(MEANS, horizon=400, delay=delay), spec), Path("pulls.csv"))
-    audit = diff("pulls.csv", "ucb1", delay=5)
+def test_diff_explains_a_late_record(spec, delay, cause, tmp_path):
+    write_trace(Run(load_scenario(MEANS, horizon=400, delay=delay), spec), path := tmp_path / "pulls.csv")
+    audit = diff(path, "ucb1", delay=5)
     assert cause in audit.explanations[0].text and "--delay 5" in audit.command
     assert "unseen" in screen(Study([audit.shown], 9))
 
@@ -223,11 +223,11 @@ def test_diff_explains_a_late_record(spec, delay, cause):
     ("spec", "reference", "departs"),
     [("thompson", "thompson", False), ("uniform", "thompson", True), ("batched-elimination",) * 2 + (False,)],
 )
-def test_a_program_may_sort_each_batch_by_arm(spec, reference, departs):
+def test_a_program_may_sort_each_batch_by_arm(spec, reference, departs, tmp_path):
     [run] = Run(load_scenario([0.1, 0.6, 0.55], horizon=1500, batch=15), spec).trace(engine="interpreted")
     rows = sorted(zip(np.arange(1500) // 15, run.arms, run.rewards, strict=True), key=lambda row: row[:2])
-    Path("pulls.csv").write_text("".join(f"{arm},{reward}\n" for _, arm, reward in rows))
-    assert bool(diff("pulls.csv", reference, batch=15).departures) == departs
+    (path := tmp_path / "pulls.csv").write_text("".join(f"{arm},{reward}\n" for _, arm, reward in rows))
+    assert bool(diff(path, reference, batch=15).departures) == departs
 
 
 class Batched:

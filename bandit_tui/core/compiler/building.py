@@ -15,7 +15,7 @@ from bandit_tui.core import right_of_way
 from bandit_tui.core.compilable import Layout, Vectorised
 from bandit_tui.core.compiler.machine import ENTRY, MachineCode, target_machine
 from bandit_tui.core.compiler.methods import compiled_method
-from bandit_tui.core.compiler.obstacles import UNCOMPILABLE, Finding, NotCompilable, StartsWhole
+from bandit_tui.core.compiler.obstacles import UNCOMPILABLE, Examined, NotCompilable, StartsWhole
 
 _ENTRY = """
 declare ptr @PyEval_SaveThread()
@@ -65,7 +65,7 @@ def _with_floats(layout: Layout, names: frozenset[str]) -> Layout:
 
 
 @_collecting_seldom()
-def examine(layout: Layout, floats: frozenset[str] = frozenset()) -> Finding:
+def examine(layout: Layout, floats: frozenset[str] = frozenset()) -> Examined:
     """Whether a user's code can be compiled. Later kernels reuse the work."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -73,11 +73,11 @@ def examine(layout: Layout, floats: frozenset[str] = frozenset()) -> Finding:
     except NotCompilable as obstacle:
         if isinstance(obstacle, StartsWhole) and obstacle.name not in floats:
             return examine(layout, floats | {obstacle.name})
-        return Finding(str(obstacle))
+        return Examined(str(obstacle))
     except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:  # Their messages run to pages.
         places = re.findall(r" at (.+) \((\d+)\)$", str(error), re.MULTILINE)
-        return Finding(UNCOMPILABLE, tuple((file, int(line)) for file, line in places))
-    return Finding(floats=floats)
+        return Examined(UNCOMPILABLE, tuple((file, int(line)) for file, line in places))
+    return Examined(floats=floats)
 
 
 @_collecting_seldom()

@@ -18,7 +18,7 @@ SHOWN = ("shown_estimate", "confidence_interval", "shown_score")
 UNCOMPILABLE = "numba cannot compile it"
 
 
-class Finding(NamedTuple):
+class Examined(NamedTuple):
     """What numba makes of a user's code."""
 
     obstacle: str = ""

@@ -14,7 +14,7 @@ from bandit_tui.core.compiler.freezing import FROZEN
 _HARMLESS = {FROZEN, PACKAGE, "numpy", "cloudpickle", *sys.stdlib_module_names}
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _FrozenPacker(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, ModuleType):  # A frozen copy, which would otherwise go by its name.
             return ModuleType, (thing.__name__,), vars(thing)
@@ -27,5 +27,5 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
 def parcel_of(message: object) -> bytes:
     """Raises PicklingError if unpacking it would import any of a user's code."""
     with io.BytesIO() as parcel:
-        _Packer(parcel).dump(message)
+        _FrozenPacker(parcel).dump(message)
         return parcel.getvalue()

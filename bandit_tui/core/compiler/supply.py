@@ -10,7 +10,7 @@ from bandit_tui.core.compiler import cache
 from bandit_tui.core.compiler.helper import Helper, Task, done_here
 from bandit_tui.core.compiler.identity import identity_of
 from bandit_tui.core.compiler.machine import MachineCode
-from bandit_tui.core.compiler.obstacles import Finding
+from bandit_tui.core.compiler.obstacles import Examined
 
 Builder = Callable[[Task, Layout], Any]
 
@@ -32,8 +32,8 @@ class Supply:
     def code_for(self, layout: Layout) -> MachineCode:
         return MachineCode(*self._answer("build", layout))
 
-    def finding_for(self, layout: Layout) -> Finding:
-        return Finding(*self._answer("examine", layout))
+    def finding_for(self, layout: Layout) -> Examined:
+        return Examined(*self._answer("examine", layout))
 
     def _answer(self, task: Task, layout: Layout) -> Any:
         """A layout is only ever the subject of one task."""

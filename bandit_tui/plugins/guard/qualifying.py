@@ -6,7 +6,7 @@ from typing import Self
 
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import Layout, Terms
-from bandit_tui.core.compiler.obstacles import UNCOMPILABLE, Finding
+from bandit_tui.core.compiler.obstacles import UNCOMPILABLE, Examined
 from bandit_tui.core.job import Job, is_cached, supply
 from bandit_tui.core.policy import Policy
 from bandit_tui.plugins.guard.blame import Author, Place, notes
@@ -31,7 +31,7 @@ class EveryCall(Job):
         self.policy.progress_to_stop(self.bandit)
 
 
-_findings: dict[Layout, Finding] = {}
+_findings: dict[Layout, Examined] = {}
 
 
 class Qualification:
@@ -56,7 +56,7 @@ class Qualification:
     @property
     def obstacle(self) -> str:
         """Once it has failed."""
-        obstacle, places, _ = _findings.get(self._layout, Finding())
+        obstacle, places, _ = _findings.get(self._layout, Examined())
         lines = (f" ({Place(*place)})" for place in places if place[0] in self._author.files)
         return obstacle + next(lines, "")
 
@@ -77,8 +77,8 @@ class Qualification:
                 self._has_told = True
                 notes.info("%s", interpreted_note(self._author.label, self.obstacle))
 
-    def _found(self) -> Finding:
+    def _found(self) -> Examined:
         try:
             return supply().finding_for(self._layout)
         except Exception:  # No fault of the policy's, so the next command tries again.
-            return Finding(UNCOMPILABLE)
+            return Examined(UNCOMPILABLE)

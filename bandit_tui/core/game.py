@@ -109,6 +109,10 @@ class Game(Compilable):
         """The arm that it names, or would if it stopped now. NOBODY unless that is the goal."""
         return NOBODY
 
+    def colours(self) -> dict[int, int]:
+        """For the arms whose colour is not that of their number, the number whose colour they take."""
+        return {}
+
     def gauge(self, out: Floats) -> None:
         """For a run that stops: the evidence so far, the number that decides the stop, and its target."""
 

@@ -113,6 +113,10 @@ class Setting:
         """Whether a run is expected to stop long before the horizon."""
         return self.delta > 0 and not self.is_record
 
+    def likely_length(self, played: int = 0) -> int:
+        """Of a run. One that stops by itself is taken to be half way, or else short."""
+        return min(self.horizon, max(1000, 2 * played)) if self.open_ended else self.horizon
+
     @property
     def is_record(self) -> bool:
         """Whether the pulls are another program's, so that nothing else can be played or revealed."""

@@ -97,8 +97,7 @@ class Simulation(Job):
         work()
 
     def likely_rounds(self, until: int) -> float:
-        """A run of unknown length is taken to be half way."""
-        return min(until - self.t, self.t if self.bandit.setting.open_ended else until)
+        return min(until, self.bandit.setting.likely_length(self.t)) - self.t
 
     def start_policy(self) -> None:
         self.policy.start(self.bandit)

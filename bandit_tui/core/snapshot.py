@@ -90,6 +90,10 @@ class Snapshot(Displayed, View):
         """The arms that are shown and reported: all, or of a continuum those pulled so far or next."""
         return np.flatnonzero((self.bandit.pulls > 0) | self.active | (not self.bandit.continuum))
 
+    @cached_property
+    def colours(self) -> dict[int, int]:
+        return self.game.colours()
+
     @property
     def next_arm(self) -> int:
         """The index of the arm that the next round pulls, forced or chosen; −1 if there is none."""

@@ -59,6 +59,11 @@ class Scene:
         return self.by_hand or asking or (quiz is not None and quiz.is_open)
 
     @property
+    def hides_future(self) -> bool:
+        """Its events, and where it ends."""
+        return self.moment.plan.hides_future or self.hides_next
+
+    @property
     def shows_truth(self) -> bool:
         return self.display.true_means and self.snapshot.bandit.setting.has_means
 
@@ -80,6 +85,8 @@ class Scene:
     def order(self) -> Ints:
         """The arms from the top row down. The selected one is among them, even if it is not listed."""
         snapshot, arms = self.snapshot, self.snapshot.listed
+        if self.hides_next and snapshot.bandit.continuum and snapshot.round:
+            arms = arms[snapshot.bandit.pulls[arms] > 0]
         if self.display.arm is not None and self.arm not in arms:
             arms = np.union1d(arms, [self.arm])
         if self.display.order == "listed":
@@ -91,6 +98,9 @@ class Scene:
     def place(self) -> int:
         """The selected arm's row."""
         return self.place_of(self.arm)
+
+    def ink(self, arm: int) -> str:
+        return arm_ink(self.snapshot.colours.get(arm, arm))
 
     def place_of(self, arm: int) -> int:
         return int((self.order == arm).argmax())
@@ -118,17 +128,13 @@ class Scene:
         setting, lanes = self.snapshot.bandit.setting, self.moment.lanes
         if not setting.open_ended:
             return setting.horizon
-        is_known = all(lane.explored_to_end for lane in lanes) and not self.moment.plan.hides_future
+        is_known = all(lane.explored_to_end for lane in lanes) and not self.hides_future
         return max(lane.explored for lane in lanes) if is_known else None
 
     @cached_property
     def span(self) -> int:
         """The rounds that the timeline covers, and that columns leave room for."""
-        seen = (
-            self.moment.round
-            if self.moment.plan.hides_future
-            else max(lane.explored for lane in self.moment.lanes)
-        )
+        seen = self.moment.round if self.hides_future else max(lane.explored for lane in self.moment.lanes)
         return self.end or min(
             self.snapshot.bandit.horizon, int(round_up(max(100, 1.25 * seen), LIMIT_STEPS))
         )
@@ -170,4 +176,4 @@ def window(selected: int, count: int, rows: int) -> slice:
 
 def ink_of(snapshot: Snapshot, arm: int) -> str:
     """An arm that is out of play loses its colour."""
-    return arm_ink(arm) if snapshot.active[arm] else "muted"
+    return arm_ink(snapshot.colours.get(arm, arm)) if snapshot.active[arm] else "muted"

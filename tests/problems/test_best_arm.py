@@ -6,12 +6,14 @@ import math
 import numpy as np
 import pytest
 
-from bandit_tui import InputError, Run, check, compare, load_scenario, plot_of
+from bandit_tui import InputError, Policy, Run, check, compare, load_scenario, plot_of
 from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.core import job
 from bandit_tui.experiments.batch import workers
+from bandit_tui.study.cursor.cursor import Cursor
 from tests.algorithms.pairings import IDENTIFYING
 from tests.core.worlds import opened, played, table
+from tests.manual.test_manual import succeed
 
 SURE = load_scenario([0, 1], delta=0.1)
 CAPPED = 'means = [0.7, 0.3]\ndelta = 0.1\nhorizon = 80\nalgorithms = ["track-and-stop"]\n'
@@ -163,3 +165,32 @@ def test_short_runs_under_a_high_cap_are_not_worth_a_compiler_or_processes(monke
     assert Run(SURE, "uniform").at().recommended == "Arm 2"
     assert compare(SURE, ["uniform", Interpreted], runs=6, jobs=2).runs == 6
     assert not asked
+
+
+def test_an_arm_named_while_choosing_is_shown_only_once_that_round_is_played():
+    class Hasty(Policy):
+        stops_itself = True
+
+        def choose(self, bandit):
+            if bandit.round == 3:
+                bandit.recommend(0)
+            return 1
+
+    cursor = Cursor(Run(SURE, Hasty))
+    assert [cursor.at(t).views.standing(0) for t in (2, 3)] == [
+        ("challenger", "note"),
+        ("named", "good bold"),
+    ]
+
+
+def test_a_tours_question_does_not_give_the_stop_away(tmp_path):
+    stop = '{ at = 2, caption = "So.", question = "When?", answer = "Soon." }'
+    path = tmp_path / "ask.toml"
+    path.write_text(f'means = [0, 1]\ndelta = 0.1\nalgorithms = ["se"]\ntour = [{stop}]')
+    assert "round 2 / ?" in succeed("snapshot", str(path), "--stop", "1")
+    assert "round 2 / 8" in succeed("snapshot", str(path), "--stop", "1", "--answer")
+
+
+def test_a_race_labels_its_threshold():
+    race = succeed("snapshot", "--means", "0,1", "--delta", "0.1", "-a", "se", "-a", "ucb", "--at", "5")
+    assert race.count("stop at 4.6") == 1  # ln(2t/δ) = ln 100

@@ -222,3 +222,18 @@ def test_a_submission_is_graded_on_its_own_arms():
     )
     [student] = grade("task.toml", "class", jobs=1).submissions
     assert (student.status, student.points) == ("graded", 1)
+
+
+def test_neighbouring_points_never_share_a_colour_and_each_keeps_its_own():
+    early, late = (Run(tent(lipschitz=20), "zooming").at(t) for t in (20, 300))
+    colours = [late.colours[arm] for arm in late.listed]
+    assert len(colours) > 10 and all(np.diff(colours))
+    assert early.colours.items() <= late.colours.items()
+
+
+def test_the_quiz_asks_only_about_points_that_are_on_screen():
+    study = Study([run := Run(tent(lipschitz=6), "zooming")])
+    modes.toggle_quiz(study)
+    arms = played(run)[0].tolist()
+    first_repeat = next(t for t, arm in enumerate(arms) if arm in arms[:t])
+    assert study.plan.quiz.round == first_repeat > 1

@@ -1,6 +1,5 @@
 """The inspector: one arm's formula, its numbers over time, its cost and why it was not chosen."""
 
-from bandit_tui.drawing.palette import arm_ink
 from bandit_tui.drawing.panels.arms import FRAME_ROWS, arms_height, draw_arms
 from bandit_tui.drawing.panels.phrases import unbroken, words_width
 from bandit_tui.drawing.panels.readings import draw_readings
@@ -46,7 +45,9 @@ def _rows_for(facts: list[list[Span]], inside: Area) -> int:
 def _draw_facts(area: Area, scene: Scene, facts: list[list[Span]]) -> None:
     snapshot, arm = scene.snapshot, scene.arm
     inside = area.box(
-        snapshot.names[arm], [(snapshot.status(arm), "muted")], title_ink=f"{arm_ink(arm)} bold"
+        snapshot.names[arm],
+        [(snapshot.status(arm), "muted")],
+        title_ink=f"{scene.ink(arm)} bold",
     )
     y, roomy = 0, _rows_for(facts, inside) <= inside.height
     for group in filter(None, facts):

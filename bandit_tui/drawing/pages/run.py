@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from bandit_tui.core.plot import Plot
-from bandit_tui.drawing.palette import arm_ink
 from bandit_tui.drawing.panels import pulls
 from bandit_tui.drawing.panels.arms import FRAME_ROWS, arms_height, draw_arms
 from bandit_tui.drawing.panels.events import draw_events
@@ -85,6 +84,6 @@ def _draw_choice(box: Area, scene: Scene) -> None:
     """The selected arm among its neighbours, where there is no room for their rows."""
     width = scene.name_width(_LONGEST_NAME)
     for arm in reversed(scene.visible_arms((box.width - _KEPT_CLEAR) // (width + 3))):
-        name, ink = fitted(scene.snapshot.names[arm], _LONGEST_NAME).rstrip(), arm_ink(arm)
+        name, ink = fitted(scene.snapshot.names[arm], _LONGEST_NAME).rstrip(), scene.ink(arm)
         spans = [("›", "accent bold"), (name, f"{ink} bold")] if arm == scene.arm else [(f" {name}", ink)]
         box = box.part(width=box.footnote(spans, f"select_arm({arm})") + 1)

@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from bandit_tui.drawing.palette import arm_ink
 from bandit_tui.drawing.panels.columns import draw_cells, mark_selection, paging_note
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area, Span, next_view
@@ -42,7 +41,7 @@ def visible_columns(scene: Scene, width: int, height: int, shift: int) -> range:
     return range(page * count + 1, min((page + 1) * count, horizon) + 1)
 
 
-def _cell(entry: Payment, arm: int, width: int, revealed: bool) -> Span:
+def _cell(entry: Payment, ink: str, width: int, revealed: bool) -> Span:
     if not (entry.used or revealed) or math.isnan(entry.reward or 0):
         return " ·" if width == 3 else "   ·", "frame"
     if entry.reward is None:
@@ -50,7 +49,7 @@ def _cell(entry: Payment, arm: int, width: int, revealed: bool) -> Span:
     text = f"{entry.reward:.0f}" if width == 3 else brief(entry.reward, width - 2).rjust(width - 2)
     if not entry.used:
         return f" {text}", "muted"
-    return f"[{text}]" if revealed else f" {text} ", arm_ink(arm) + (" bold reverse" if entry.latest else "")
+    return f"[{text}]" if revealed else f" {text} ", ink + (" bold reverse" if entry.latest else "")
 
 
 def other_view(scene: Scene) -> str:
@@ -78,7 +77,7 @@ def _draw_band(
         row = area.part(y=y, height=1)
         draw_cells(row, scene, arm, geometry.name_width, [])
         for place, column in enumerate(columns):
-            text, ink = _cell(table.entry(arm, column), arm, width, _is_revealed(scene))
+            text, ink = _cell(table.entry(arm, column), scene.ink(arm), width, _is_revealed(scene))
             row.put(left + place * width, 0, text.replace("·", row.glyph("·")), ink)
         mark_selection(row, scene, arm)
 

@@ -1,7 +1,6 @@
 """The event log."""
 
 from bandit_tui.core.bandit import NOBODY
-from bandit_tui.drawing.palette import arm_ink
 from bandit_tui.drawing.scene import Scene, nearest, window
 from bandit_tui.drawing.sheet import Area, Span
 from bandit_tui.study.cursor.events import EVENT_WORDS, Event, EventKind, between, count_until
@@ -22,7 +21,7 @@ EVENT_MARKS: dict[EventKind, Span] = {
 
 def shown_events(scene: Scene) -> tuple[Event, ...]:
     lane = scene.lane
-    events = lane.events_so_far if scene.moment.plan.hides_future else lane.events
+    events = lane.events_so_far if scene.hides_future else lane.events
     return events if scene.display.true_means else tuple(one for one in events if one.kind != EventKind.MISS)
 
 
@@ -35,10 +34,10 @@ def selected_event(scene: Scene, events: tuple[Event, ...], row: int | None) -> 
 def draw_events(area: Area, scene: Scene, chosen: int | None = None, *, selectable: bool = False) -> None:
     """Without a selection it lists only the past, so as not to spoil what is coming."""
     events, now, lane = shown_events(scene), scene.snapshot.round, scene.lane
-    has_none = not events and lane.explored_to_end and not scene.moment.plan.hides_future
+    has_none = not events and lane.explored_to_end and not scene.hides_future
     if not selectable:
         events = between(events, 0, now)
-    partial = selectable and not lane.explored_to_end and not scene.moment.plan.hides_future
+    partial = selectable and not lane.explored_to_end and not scene.hides_future
     note = f"{len(events):,}" + (f" up to round {lane.explored:,}" if partial else "")
     inside = area.box("Events", [(note, "muted")] if events else [])
     if not events:
@@ -52,7 +51,7 @@ def draw_events(area: Area, scene: Scene, chosen: int | None = None, *, selectab
         x = row.put(x + 1, 0, *EVENT_MARKS[event.kind]) + 1
         if event.arm != NOBODY:
             name = scene.snapshot.names[event.arm]
-            x = row.put(x, 0, name, arm_ink(event.arm), min(row.measure(name), row.width // 3)) + 1
+            x = row.put(x, 0, name, scene.ink(event.arm), min(row.measure(name), row.width // 3)) + 1
         row.put(x, 0, EVENT_WORDS[event.kind], ink)
         row.on_click(f"go_to({event.round})")
         if selectable and rows.start + y == selected:

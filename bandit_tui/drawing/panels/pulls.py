@@ -3,7 +3,6 @@
 import numpy as np
 
 from bandit_tui.drawing.chart import draw_x_axis
-from bandit_tui.drawing.palette import arm_ink
 from bandit_tui.drawing.panels.columns import draw_cells, paging_note
 from bandit_tui.drawing.plotting import plot_bars
 from bandit_tui.drawing.scene import Scene
@@ -35,7 +34,7 @@ def draw_pulls(area: Area, scene: Scene) -> None:
         y = place * height
         draw_cells(inside.part(0, y + height - 1, name_width + 2, 1), scene, arm, name_width, [])
         # Never quite full, so that one strip does not run into the next.
-        plot_bars(strips.part(y=y, height=height), along, row * (1 - 0.25 / height), arm_ink(arm))
+        plot_bars(strips.part(y=y, height=height), along, row * (1 - 0.25 / height), scene.ink(arm))
     for y in range(strips.height):
         inside.put(name_width + 3, y, "│", "frame")
     draw_x_axis(inside.part(name_width + 3, strips.height), axis, "round")

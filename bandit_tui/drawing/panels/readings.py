@@ -9,7 +9,6 @@ from bandit_tui.core.plot import Plot, Style, Trace
 from bandit_tui.core.policy import has_own_intervals
 from bandit_tui.drawing.axis import Axis
 from bandit_tui.drawing.chart import draw_chart
-from bandit_tui.drawing.palette import arm_ink
 from bandit_tui.drawing.panels.report import view_and_next
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area, next_view
@@ -37,7 +36,11 @@ def _score(scene: Scene) -> list[Trace]:
 
 
 def _interval(scene: Scene) -> Chart:
-    curves, ink, setting = scene.lane.curves(scene.arm), arm_ink(scene.arm), scene.snapshot.bandit.setting
+    curves, ink, setting = (
+        scene.lane.curves(scene.arm),
+        scene.ink(scene.arm),
+        scene.snapshot.bandit.setting,
+    )
     style: Style = "dots" if setting.features else "line"
     bounds = [Trace("UCB, LCB", *curves.ucbs, ink, style), Trace("", *curves.lcbs, ink, style)]
     mean = Trace(scene.estimate_name, *curves.estimates, "text", style)
@@ -48,7 +51,7 @@ def _interval(scene: Scene) -> Chart:
 
 
 def _posterior(scene: Scene) -> Chart:
-    (means, lows, highs), ink = scene.lane.posterior_curves(scene.arm), arm_ink(scene.arm)
+    (means, lows, highs), ink = scene.lane.posterior_curves(scene.arm), scene.ink(scene.arm)
     edges = [Trace("", *edge, ink) for edge in (lows, highs)]
     mean = Trace(f"mean±{BAND_DEVIATIONS}sd", *means, ink)
     return "Posterior over time", [*_truth(scene), *_score(scene), *edges, mean]
@@ -57,13 +60,16 @@ def _posterior(scene: Scene) -> Chart:
 def _chance(scene: Scene) -> Chart:
     time, arms = scene.time_axis(), len(scene.order)
     even = Trace(f"even share 1/{arms:,}", [time.low, time.high], [1 / arms] * 2, "muted", "dashed")
-    chance = Trace("chance", *scene.lane.curves(scene.arm).scores, arm_ink(scene.arm))
+    chance = Trace("chance", *scene.lane.curves(scene.arm).scores, scene.ink(scene.arm))
     return "Chance of being pulled", [even, chance]
 
 
 def _value(scene: Scene) -> Chart:
     curves, name = scene.lane.curves(scene.arm), scene.snapshot.simulation.policy.score_name
-    title, score = f"{name[0].upper()}{name[1:]} over time", Trace(name, *curves.scores, arm_ink(scene.arm))
+    title, score = (
+        f"{name[0].upper()}{name[1:]} over time",
+        Trace(name, *curves.scores, scene.ink(scene.arm)),
+    )
     if name in _NOT_REWARDS:
         return title, [score]
     is_the_mean = np.isnan(curves.estimates.values) | (curves.scores.values == curves.estimates.values)
@@ -72,7 +78,7 @@ def _value(scene: Scene) -> Chart:
 
 
 def _mean(scene: Scene) -> Chart:
-    mean = Trace(scene.estimate_name, *scene.lane.curves(scene.arm).estimates, arm_ink(scene.arm))
+    mean = Trace(scene.estimate_name, *scene.lane.curves(scene.arm).estimates, scene.ink(scene.arm))
     return f"{scene.estimate_name.capitalize()} over time", [*_truth(scene), mean]
 
 

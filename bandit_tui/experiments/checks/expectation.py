@@ -119,7 +119,7 @@ class Expectation:
     @property
     def likely_rounds(self) -> int:
         """Of each run. Where runs stop by themselves it is a guess."""
-        return min(self.at, 1000) if self.scenario.setting.open_ended else self.at
+        return min(self.at, self.scenario.setting.likely_length())
 
     @property
     def sample_sizes(self) -> list[int]:

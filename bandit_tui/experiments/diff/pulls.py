@@ -99,7 +99,7 @@ class Pulls:
         simulation, game = self._begun(run, clock, margin)
         _follow(run, simulation, min(_FIRST_ROUNDS, len(self.arms)))
         _follow(run, simulation, len(self.arms))
-        if self.scenario.setting.seeks_best and algorithm.policy.stops_itself and not game.has_stopped():
+        if self.scenario.setting.seeks_best and algorithm.policy.stops_itself and not game.has_stopped:
             game.departures, game.widest_margin = game.departures + 1, math.inf  # It would have gone on.
         return game
 

@@ -67,7 +67,7 @@ class BestArmGame(KArmedGame):
         return contest.z(bandit, self.leader, self.rival) > self.earlier_threshold
 
     def recommendation(self) -> int:
-        if self.bandit.recommended != NOBODY:
+        if self.has_named:
             return self.bandit.recommended
         self.leader = leader_of(self.bandit, self.stops_itself, self.leader)
         return self.leader

@@ -33,7 +33,7 @@ class BestArmViews(Views):
 
     @property
     def has_stopped(self) -> bool:
-        return bool(self.snapshot.bandit.recommended != NOBODY)
+        return self.game.has_named
 
     @cached_property
     def pair(self) -> tuple[int, int]:
@@ -43,7 +43,7 @@ class BestArmViews(Views):
         if leader != NOBODY and not self.snapshot.finished:
             return int(leader), int(challenger)
         leader = int(game.recommendation())
-        if not bandit.counts[leader]:
+        if not (bandit.counts[leader] or self.has_stopped):
             return NOBODY, NOBODY
         rivals = [arm for arm in np.flatnonzero(bandit.eliminated_at == 0).tolist() if arm != leader]
         if len(rivals) == bandit.arms - 1:

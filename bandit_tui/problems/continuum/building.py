@@ -25,7 +25,6 @@ from bandit_tui.support.limits import MAX_ARMS
 from bandit_tui.support.numbers import tidy
 from bandit_tui.theory.lipschitz import balanced_grid
 
-OWN_KEYS = ("curve", "grid", "lipschitz")
 _NO_GRID = 0
 _STEPS = (200, 500, 1000, 2000, 5000, MAX_ARMS)
 """Round numbers, for points with short names."""
@@ -81,7 +80,8 @@ def _require_fitting_keys(file: CurveFile) -> None:
     given = {key for key, value in to_builtins(file).items() if value != ()}
     for key in (key for key in ("grid", "lipschitz") if key in given and not file.curve):
         raise InputError(f"'{key}' needs a curve, such as curve = [[0, 0.2], [0.6, 0.9], [1, 0.1]].")
-    for key in sorted(given - {*ScenarioFile.__struct_fields__, *_K_ARMED_KEYS, *OWN_KEYS}):
+    refused = {*KArmedFile.__struct_fields__} - {*ScenarioFile.__struct_fields__, *_K_ARMED_KEYS}
+    for key in sorted(given & refused):
         raise InputError(f"'{key}' has no meaning with a curve. Remove it.")
     if family_of(Distribution(file.distribution)) in (BETA, UNIFORM):
         raise InputError('on a curve, distribution must be "bernoulli", "gaussian" or "constant".')

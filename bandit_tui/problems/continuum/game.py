@@ -1,10 +1,11 @@
 """The K-armed round on points of a curve, where every gap is measured from the peak."""
 
 import math
+from bisect import bisect
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import Setup
@@ -14,6 +15,8 @@ from bandit_tui.problems.k_armed.late.game import LateGame
 
 ARMS_IN_USE, DISCRETISATION_ERROR, LEARNING_REGRET, HAS_ARMS = range(NEXT_SLOT, NEXT_SLOT + 4)
 _ACTIVATION = int(EventKind.ACTIVATION)
+_COLOURS = 5
+"""Every theme has so many."""
 
 
 class CurveGame(KArmedGame):
@@ -26,13 +29,29 @@ class CurveGame(KArmedGame):
         self.top_mean = float(np.max(environment.means))
         self.arms_in_use = 0 if setting.continuum else setting.arms
         self.best_in_use = -math.inf if setting.continuum else self.top_mean
+        self.activated: Ints = np.zeros(setting.arms * setting.continuum, np.int64)
+        """The first `arms_in_use` are the points pulled so far, by their first pulls."""
 
     def charge(self, arm: int) -> None:
         self.charge_gap(arm)
         if self.bandit.continuum and self.bandit.pulls[arm] == 1:
+            self.activated[self.arms_in_use] = arm
             self.arms_in_use += 1
             self.best_in_use = max(self.best_in_use, float(self.environment.means[arm]))
             self.announce(self.bandit.round, _ACTIVATION, arm)
+
+    def colours(self) -> dict[int, int]:
+        """A new point takes one that neither neighbour has, and keeps it."""
+        colours: dict[int, int] = {}
+        line: list[int] = []
+        coming = [int(self.choice)] * self.bandit.continuum
+        for number, arm in enumerate(dict.fromkeys(self.activated[: self.arms_in_use].tolist() + coming)):
+            place = bisect(line, arm)
+            taken = [colours[neighbour] for neighbour in line[max(0, place - 1) : place + 1]]
+            in_turn = ((number + step) % _COLOURS for step in range(_COLOURS))
+            colours[arm] = next(colour for colour in in_turn if colour not in taken)
+            line.insert(place, arm)
+        return colours
 
     def measure_own(self, out: Floats) -> None:
         rounds, shortfall = self.bandit.round - 1, self.environment.shortfall

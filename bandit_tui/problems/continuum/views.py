@@ -39,8 +39,9 @@ class CurveViews(KArmedViews):
 
     @property
     def arms_in_play(self) -> int:
-        """A restart leaves out the arms of earlier stages."""
-        return int(self.snapshot.active.sum()) if self.setting.continuum else self.setting.arms
+        """A point counts once it is pulled. A restart leaves out those of earlier stages."""
+        arms = self.setting.arms
+        return int(self.snapshot.bandit.is_active(np.arange(arms)).sum()) if self.setting.continuum else arms
 
     def situation(self) -> Sequence[Phrase]:
         if not self.setting.continuum:

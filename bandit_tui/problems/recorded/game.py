@@ -64,6 +64,7 @@ class RecordGame(Game):
         np.maximum.at(last_pulled, self.arms, np.arange(1, len(self.arms) + 1))
         self.bandit.last_pulled = constant(last_pulled, np.int64)
         self.seeks_best, self.batch = setting.seeks_best, setting.batch
+        self.has_stopped = False
         self.judged, self.full_information = False, setting.full_information
         self.slack = _ROUNDING * setting.scale + precision
         self.randomised, self.wagers = bool(policy.draws_lots), Wagers(setting.arms)
@@ -107,7 +108,7 @@ class RecordGame(Game):
         self.departs = False
         if self.choice == NOBODY:
             return
-        if self.has_stopped():
+        if self.has_stopped:
             self.own_choice, self.departs = bandit.recommended, True
             return
         bandit.round = max(1, self.clock_rate * t + self.clock_offset)
@@ -120,9 +121,6 @@ class RecordGame(Game):
             self.departs = not self.untestable_from and self.is_implausible(self.choice, self.own_choice, t)
         elif self.choice != self.own_choice:
             self.departs = not self.allows(self.choice)
-
-    def has_stopped(self) -> bool:
-        return self.seeks_best and self.bandit.recommended != NOBODY
 
     def note_chance(self, t: int) -> None:
         if not self.heeds_advice:
@@ -176,7 +174,7 @@ class RecordGame(Game):
     def play(self, t: int, forced: int) -> bool:
         bandit, arm = self.bandit, self.choice
         self.passed_over = NOBODY
-        self.overran = self.has_stopped()
+        self.overran = self.has_stopped
         if self.departs:
             self.note_departure(t)
         bandit.pulled, bandit.forced = arm, self.chance < NO_CHANCE if self.randomised else self.departs
@@ -187,6 +185,7 @@ class RecordGame(Game):
                 self.reveal_others(arm, t)
             self.reward = self.reveal(arm, t)
             self.total_reward += self.reward
+        self.has_stopped = self.seeks_best and bandit.recommended != NOBODY
         self.done = t + 1 == len(self.arms) or (
             self.departs and 0 <= self.stopping_margin <= self.widest_margin
         )

@@ -65,7 +65,7 @@ class RecordViews(Views):
 
     def _is_due(self, arm: int) -> bool:
         game = self.game
-        if game.has_stopped():
+        if game.has_stopped:
             return False
         return arm == game.own_choice or bool(
             not game.randomised and game.bandit.awake[arm] and game.allows(arm)
@@ -86,7 +86,7 @@ class RecordViews(Views):
 
     def why_next(self) -> Explanation:
         game, policy, pulled = self.game, self.snapshot.simulation.policy, self.name_of(self.snapshot.choice)
-        if game.has_stopped():
+        if game.has_stopped:
             named = self.name_of(game.bandit.recommended)
             return Explanation(0, f"{self.puller} goes on, but {policy.name} has stopped and named {named}.")
         why = policy.explain_round(self.own_view)
@@ -108,7 +108,7 @@ class RecordViews(Views):
         )
 
     def why_not(self, arm: int) -> str:
-        if (arm == self.game.own_choice or self.game.has_stopped()) and not self.snapshot.finished:
+        if (arm == self.game.own_choice or self.game.has_stopped) and not self.snapshot.finished:
             return f"Next: {self.why_next().text}"
         return self._without_tie_rule(self.snapshot.simulation.policy.explain_passed_over(self.own_view, arm))
 

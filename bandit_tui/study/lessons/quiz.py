@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from bandit_tui.core.arrays import Bools
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.study.cursor.breakpoints import OnEvent, next_hit
-from bandit_tui.study.cursor.cursor import Cursor
+from bandit_tui.study.cursor.cursor import Cursor, Leg
 from bandit_tui.study.cursor.events import EventKind
 from bandit_tui.study.cursor.narration import explain_next, explain_not_chosen, narrate
 
@@ -59,7 +62,7 @@ def ask(cursor: Cursor, quiz: Quiz, t: int) -> Quiz:
     # Questions move on through the run, past the first pulls that anyone can predict.
     t = min(t + t // 3, max(t, end - 1)) if quiz.asked else t
     for stretch in cursor.stretches(t, min(end, t + _LOOKAHEAD)):
-        for offset in (stretch.arms != NOBODY).any(axis=1).nonzero()[0][:1].tolist():
+        for offset in _can_be_guessed(stretch).nonzero()[0][:1].tolist():
             t = stretch.before.t + offset
             which = (
                 "Which arm is pulled"
@@ -68,6 +71,15 @@ def ask(cursor: Cursor, quiz: Quiz, t: int) -> Quiz:
             )
             return replace(fresh, round=t, question=f"{which} in round {t + 1:,}?")
     return fresh
+
+
+def _can_be_guessed(stretch: Leg) -> Bools:
+    """Each round that pulls an arm which is on screen before it, as a new point of a continuum is not."""
+    can_be: Bools = np.any(stretch.arms != NOBODY, axis=1)
+    if (bandit := stretch.before.bandit).continuum:
+        arms, first_pulls = np.unique(stretch.arms[:, 0], return_index=True)
+        can_be[first_pulls] = bandit.pulls[arms] > 0
+    return can_be
 
 
 def answer(cursor: Cursor, quiz: Quiz, arm: int) -> Quiz:

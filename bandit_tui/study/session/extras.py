@@ -31,8 +31,7 @@ def with_extras(moment: Moment, extras: Extras) -> Moment:
 def explore(plan: StudyPlan) -> bool:
     """Compile, and play the first run ahead for a moment. Returns whether that is news for the timeline."""
     for cursor in plan.cursors:
-        setting = cursor.run.scenario.setting
-        rounds = cursor.replay.furthest.t if setting.open_ended else setting.horizon
+        rounds = cursor.run.scenario.setting.likely_length(cursor.replay.furthest.t)
         engine_for(cursor.replay.furthest, studying_seconds(cursor.run, rounds))
     cursor = plan.cursors[0]
     if plan.played is not None or cursor.seconds_to_explore <= 0:

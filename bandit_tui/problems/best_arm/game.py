@@ -3,7 +3,7 @@
 import math
 
 from bandit_tui.algorithms.parts.contest import Contest, leader_of
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Floats, only_if
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
@@ -29,13 +29,17 @@ class BestArmGame(KArmedGame):
         self.is_tested = not (self.on_budget or self.stops_itself)
         self.shows_own_progress = bool(policy.progress_name) and not self.on_budget
         self.has_named = False
+        self.leader, self.others_ceiling = 0, math.inf
+        """While its mean is above that, it leads without a search."""
         # What held the test back last time. It mostly does again, which takes one Z to see.
-        self.leader, self.rival, self.earlier_threshold = 0, 1, 0.0
+        self.rival, self.earlier_threshold = 1, 0.0
 
     def play(self, t: int, forced: int) -> bool:
         bandit = self.bandit
         if not self.pull(t, forced):
             return False
+        mean = only_if(bandit.pulled != self.leader, bandit.means[bandit.pulled])
+        self.others_ceiling = max(self.others_ceiling, mean)
         if (self.is_tested and self.passes_test(t)) or (self.on_budget and t == bandit.horizon):
             bandit.recommend(self.recommendation())
         if bandit.recommended != NOBODY:
@@ -54,23 +58,27 @@ class BestArmGame(KArmedGame):
 
     def passes_test(self, t: int) -> bool:
         """Whether every other arm's Z against the leader is above the threshold."""
-        bandit, contest = self.bandit, self.contest
-        if (
-            bandit.pulled == self.leader
-            or bandit.means[bandit.pulled] >= bandit.means[self.leader]
-            or not bandit.counts[self.leader]
-        ):
-            self.leader = leader_of(bandit, False, self.leader)
-        if self.rival != self.leader and contest.z(bandit, self.leader, self.rival) <= self.earlier_threshold:
+        bandit, contest, leader = self.bandit, self.contest, self.recommendation()
+        if self.rival != leader and contest.z(bandit, leader, self.rival) <= self.earlier_threshold:
             return False
-        self.rival, self.earlier_threshold = contest.challenger(bandit, self.leader), self.threshold(t)
-        return contest.z(bandit, self.leader, self.rival) > self.earlier_threshold
+        self.rival, self.earlier_threshold = contest.challenger(bandit, leader), self.threshold(t)
+        return contest.z(bandit, leader, self.rival) > self.earlier_threshold
 
     def recommendation(self) -> int:
+        bandit = self.bandit
         if self.has_named:
-            return self.bandit.recommended
-        self.leader = leader_of(self.bandit, self.stops_itself, self.leader)
+            return bandit.recommended
+        if bandit.means[self.leader] <= self.others_ceiling or bandit.eliminated_at[self.leader]:
+            self.find_leader()
         return self.leader
+
+    def find_leader(self) -> None:
+        bandit = self.bandit
+        self.leader = leader = leader_of(bandit, self.stops_itself, self.leader)
+        ceiling = -math.inf if bandit.counts[leader] else math.inf
+        for arm in range(bandit.arms):
+            ceiling = max(ceiling, only_if(arm != leader, bandit.means[arm]))
+        self.others_ceiling = ceiling
 
     def gauge(self, out: Floats) -> None:
         bandit, leader = self.bandit, self.recommendation()

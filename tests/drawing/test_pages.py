@@ -211,3 +211,10 @@ def test_the_least_window_keeps_the_reason_whole_and_gives_time_a_scale():
     text = screen(Study([Run("slates")], at=300), (60, 18))
     assert "takes the last place" in " ".join(line.split("││")[-1].strip("│ ") for line in text.splitlines())
     assert re.search(r"│ +0 +300 ││", text)
+
+
+def test_the_floors_go_by_the_rewards_seen_and_not_by_the_pulls():
+    """By round 120 those of 70 rounds are in, 35 of them the second arm's, and kl(0.4, 0.6) = 0.2·ln 1.5."""
+    late = load_scenario([0.5, 0.4], delay=50, alternative={"2": 0.6})
+    shown = screen(Study([Run(late, "se")], 120), (100, 30), "race")
+    assert f"Bretagnolle–Huber {1.5 ** (-35 * 0.2) / 2:.3f}" in shown

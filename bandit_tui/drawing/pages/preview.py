@@ -205,7 +205,7 @@ def _draw_settings(area: Area, state: PreviewState) -> int:
     draft, x, y = state.draft, 0, 0
     idle = {
         "returns": draft.form != "table",
-        "sheet": not state.request.path.suffix.startswith((".xl", ".ods")),
+        "sheet": not state.request.path.suffix.lower().startswith((".xl", ".ods")),
     }
     idle["encoding"] = not idle["sheet"]
     for key, name, label, example in SETTINGS:

@@ -59,9 +59,8 @@ def _draw_terms(area: Area, scene: Scene, terms: dict[int, Term]) -> None:
 
 def _products(scene: Scene, terms: dict[int, Term]) -> tuple[Ints, Floats]:
     """The sampled rounds, and a row of N·kl for each moved arm."""
-    curves = [scene.lane.pulls_curve(arm) for arm in terms]
-    sees_all = scene.snapshot.bandit.setting.full_information
-    counts = np.array([curve.rounds if sees_all else curve.values for curve in curves])
+    curves = [scene.lane.rewards_seen_curve(arm) for arm in terms]
+    counts = np.array([curve.values for curve in curves])
     return curves[0].rounds, counts * np.array([[term.kl] for term in terms.values()])
 
 

@@ -112,6 +112,9 @@ class RunSoFar:
     def pulls_curve(self, arm: int) -> Curve:
         return self._curve(self.watcher.history.pulls[:, arm], self.snapshot.bandit.pulls[arm])
 
+    def rewards_seen_curve(self, arm: int) -> Curve:
+        return self._curve(self.watcher.history.counts[:, arm], self.snapshot.bandit.counts[arm])
+
     def curves(self, arm: int) -> ArmCurves:
         snapshot, past = self.snapshot, self.watcher.history.readings[:, :, arm].T
         now = (snapshot.estimates, snapshot.lcbs, snapshot.ucbs, snapshot.scores)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.events import EventKind as EventKind
-from bandit_tui.support.errors import unknown
 
+EVENTS_BY_NAME = {kind.name.lower(): kind for kind in EventKind}
 EVENT_WORDS = {
     EventKind.ELIMINATION: "is eliminated",
     EventKind.COMMITMENT: "is committed to",
@@ -39,10 +39,3 @@ def count_until(events: Sequence[Event], t: int) -> int:
 def between(events: tuple[Event, ...], after: int, until: int) -> tuple[Event, ...]:
     """Those in the rounds (after, until]."""
     return events[count_until(events, after) : count_until(events, until)]
-
-
-def event_kind(name: str) -> EventKind:
-    kinds = {kind.name.lower(): kind for kind in EventKind}
-    if name.lower() not in kinds:
-        raise unknown("event", name, kinds)
-    return kinds[name.lower()]

@@ -36,6 +36,7 @@ class History(Shared):
         self.rewards: Floats = np.zeros(len(rounds))
         self.gauges: Floats = np.zeros((len(rounds), 3))
         self.pulls: NDArray[np.int32] = np.zeros((len(rounds), arms), np.int32)
+        self.counts: NDArray[np.int32] = np.zeros_like(self.pulls)
         self.readings: Floats = np.zeros((len(rounds), 4, arms))
         """Estimate, LCB, UCB and score."""
         moving = arms if setting.has_means and not setting.fixed_means else 0

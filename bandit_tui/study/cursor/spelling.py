@@ -11,7 +11,7 @@ from bandit_tui.study.cursor.breakpoints import (
     OnPulls,
     on_events,
 )
-from bandit_tui.study.cursor.events import EventKind
+from bandit_tui.study.cursor.events import EVENTS_BY_NAME, EventKind
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.numbers import amount_from, whole_number
 
@@ -37,9 +37,8 @@ def spelling_of(point: Breakpoint, scenario: Scenario) -> str:
 def breakpoint_from(text: str, scenario: Scenario) -> Breakpoint:
     key, equals, value = text.partition("=")
     arm, colon, pulls = value.rpartition(":")
-    events = {kind.name.lower(): kind for kind in EventKind}
-    if text in events:
-        return on_events([events[text]])[0]
+    if text in EVENTS_BY_NAME:
+        return on_events([EVENTS_BY_NAME[text]])[0]
     if key == "pull" and equals:
         return OnPull(scenario.arm_index(value))
     if key == "pulls" and colon and whole_number(pulls) > 0:

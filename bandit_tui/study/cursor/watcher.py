@@ -125,6 +125,7 @@ class Watcher(Recorder):
         simulation.survey(self.numbers)
         for arm in range(self.numbers.shape[1]):
             history.pulls[sample, arm] = simulation.game.bandit.pulls[arm]
+            history.counts[sample, arm] = simulation.game.bandit.counts[arm]
             for row in range(4):
                 number = self.numbers[row, arm]
                 history.readings[sample, row, arm] = number if abs(number) < math.inf else math.nan

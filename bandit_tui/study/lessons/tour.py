@@ -15,7 +15,7 @@ from bandit_tui.scenario.tour_schema import Stop
 from bandit_tui.study.comparing import USUAL_RUNS, CompareSettings
 from bandit_tui.study.cursor.breakpoints import OnEvent, next_hit
 from bandit_tui.study.cursor.cursor import Cursor
-from bandit_tui.study.cursor.events import event_kind
+from bandit_tui.study.cursor.events import EVENTS_BY_NAME
 from bandit_tui.study.ghost import Ghost, is_same
 from bandit_tui.study.lessons.captions import Wording, quotes_compare, wordings_of
 from bandit_tui.study.lessons.panels import panel_index
@@ -139,7 +139,7 @@ def locate(cursor: Cursor, stop: Stop) -> tuple[int, int | None]:
     arm = None if stop.arm is None else scenario.arm_index(stop.arm)
     if stop.event is None:
         return cursor.run.round_from(stop.at or 0), arm
-    kind, t = event_kind(stop.event), 0
+    kind, t = EVENTS_BY_NAME[stop.event], 0
     for _ in range(stop.nth):
         if not (hit := next_hit(cursor, [OnEvent(kind)], t, scenario.horizon)):
             raise InputError(

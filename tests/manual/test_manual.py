@@ -52,6 +52,7 @@ def succeed(*words):
             "algorithms.md",
             "best-arm.md",
             "continuum.md",
+            "experts.md",
             "linear.md",
             "slates.md",
             "knapsacks.md",

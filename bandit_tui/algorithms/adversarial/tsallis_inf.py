@@ -36,12 +36,9 @@ class TsallisInf(WeightedPolicy):
         self.divisor = self.chance_of_seeing(bandit, arm)
         self.losses[arm] += (1.0 - bandit.rescaled(reward)) / self.divisor
         if arm == bandit.pulled and not bandit.late:
-            self.find_x(bandit)
+            self.after_pull(bandit, arm)
 
     def after_pull(self, bandit: Bandit, arm: int) -> None:
-        self.find_x(bandit)
-
-    def find_x(self, bandit: Bandit) -> None:
         """Newton's method from the last x, on (Σ (L − x)⁻²)^(−½) = √t, which is nearly a straight line."""
         root_t = math.sqrt(bandit.round + 1)
         limit = self.least_loss() - root_t

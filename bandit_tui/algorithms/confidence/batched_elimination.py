@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_tui.algorithms.parts.contest import leader_of
-from bandit_tui.algorithms.parts.wording import listed
+from bandit_tui.algorithms.parts.wording import who_is_out
 from bandit_tui.core.arrays import constant
 from bandit_tui.core.needs import ALL_AWAKE
 from bandit_tui.core.policy import (
@@ -143,9 +143,7 @@ class BatchedElimination(Policy):
             return Explanation(1, "The batch ends, with no other arm's rewards to go by.")
         arm = (max if dropped else min)(rivals, key=lambda arm: bandit.means[arm])
         gap, margin = told_apart(self.lead_over(bandit, arm), self.margin(bandit, arm))
-        out = f"{listed(view, dropped)} {'is' if len(dropped) == 1 else 'are'}" if dropped else "Nobody is"
-        trailer = "it" if dropped == [arm] else view.names[arm]
-        return Explanation(1, f"{out} out: {trailer} trails by {gap}, and the margin is {margin}.")
+        return Explanation(1, f"{who_is_out(view, dropped, arm)} by {gap}, and the margin is {margin}.")
 
     def explain_arm(self, view: View, arm: int) -> list[str]:
         bandit = view.bandit

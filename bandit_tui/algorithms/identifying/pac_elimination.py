@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_tui.algorithms.parts.contest import wins_tie
 from bandit_tui.algorithms.parts.phases import PhasedPolicy
-from bandit_tui.algorithms.parts.wording import listed
+from bandit_tui.algorithms.parts.wording import who_is_out
 from bandit_tui.core.needs import A_CONFIDENCE
 from bandit_tui.core.policy import Bandit, Explanation, Setting, Theory, View, parameter
 from bandit_tui.support.numbers import decimal, times, told_apart
@@ -72,10 +72,8 @@ class PacElimination(PhasedPolicy):
         rivals = [arm for arm in self.survivors[: self.left] if arm != self.leader]
         arm = max(dropped, key=self.marks.__getitem__) if dropped else min(rivals, key=self.marks.__getitem__)
         gap, needed = told_apart(self.marks[self.leader] - self.marks[arm], 2 * self.alpha)
-        name = "it" if dropped == [arm] else view.names[arm]
-        trails = f"{name} trails {view.names[self.leader]} by {gap}, and 2α is {needed}"
-        who = f"{listed(view, dropped)} {'is' if len(dropped) == 1 else 'are'}" if dropped else "Nobody is"
-        return Explanation(1, f"{who} out: {trails}.")
+        trails = f"{who_is_out(view, dropped, arm)} {view.names[self.leader]}"
+        return Explanation(1, f"{trails} by {gap}, and 2α is {needed}.")
 
     def explain_arm(self, view: View, arm: int) -> list[str]:
         alpha = self.confidence_radius(view.bandit, arm)

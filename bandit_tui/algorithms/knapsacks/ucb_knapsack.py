@@ -5,6 +5,7 @@ import numpy as np
 
 from bandit_tui.algorithms.knapsacks.budgeted import BUDGETS, BudgetedBandit
 from bandit_tui.algorithms.knapsacks.programme import Programme
+from bandit_tui.algorithms.parts.wording import drawn_instead
 from bandit_tui.core.arrays import constant
 from bandit_tui.core.policy import Bandit, Explanation, Policy, Setting, View, parameter
 from bandit_tui.support.numbers import amount, decimal, times, told_apart
@@ -107,9 +108,7 @@ class UcbKnapsack(Policy):
 
     def explain_passed_over(self, view: View, arm: int) -> str:
         if view.scores[arm] > 0:
-            return (
-                f"It had chance {decimal(view.scores[arm])}, but the draw fell on {view.names[view.choice]}."
-            )
+            return drawn_instead(view, arm)
         worth = float(self.programme.prices @ self.programme.uses[arm]) * view.bandit.high
         if worth - view.ucbs[arm] < 1e-9 * view.bandit.high:
             return f"With UCB {decimal(view.ucbs[arm])} it would do as well as the mixture, but no better."

@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_tui.algorithms.linear.design import TOLERANCE, first_design
 from bandit_tui.algorithms.linear.fit import sigma_of
-from bandit_tui.algorithms.parts.wording import listed
+from bandit_tui.algorithms.parts.wording import who_is_out
 from bandit_tui.core.needs import ALL_AWAKE, VECTORS, Need
 from bandit_tui.core.policy import Bandit, Explanation, Floats, Guarantee, Policy, Setting, View, parameter
 from bandit_tui.support.numbers import amount, decimal, percent, told_apart
@@ -141,9 +141,7 @@ class PhasedElimination(Policy):
             return None
         arm = min(dropped, key=self.gaps.__getitem__) if dropped else max(active, key=self.gaps.__getitem__)
         gap, margin = told_apart(self.gaps[arm], 2 * self.radii[arm])
-        out = f"{listed(view, dropped)} {'is' if len(dropped) == 1 else 'are'}" if dropped else "Nobody is"
-        trailer = "it" if dropped == [arm] else view.names[arm]
-        return Explanation(1, f"{out} out: {trailer} trails by {gap}, and 2e is {margin}.")
+        return Explanation(1, f"{who_is_out(view, dropped, arm)} by {gap}, and 2e is {margin}.")
 
     def explain_arm(self, view: View, arm: int) -> list[str]:
         lines = []

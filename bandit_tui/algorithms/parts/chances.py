@@ -3,6 +3,7 @@
 import numpy as np
 
 from bandit_tui.algorithms.parts.lottery import Lottery
+from bandit_tui.algorithms.parts.wording import drawn_instead
 from bandit_tui.core.needs import ALL_AWAKE, BOUNDED_REWARDS
 from bandit_tui.core.policy import Bandit, Explanation, Policy, View
 from bandit_tui.support.numbers import amount, decimal, told_apart
@@ -45,7 +46,7 @@ class LotteryPolicy(Policy):
         return Explanation(1, f"{view.names[choice]} was drawn {text}", choice)
 
     def explain_passed_over(self, view: View, arm: int) -> str:
-        return f"It had chance {decimal(view.scores[arm])}, but the draw fell on {view.names[view.choice]}."
+        return drawn_instead(view, arm)
 
 
 class MixedPolicy(LotteryPolicy):

@@ -1,6 +1,7 @@
 """Sentences that many algorithms share."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,16 @@ from bandit_tui.theory.guarantees import DEFAULT_C
 
 def tie_rule(view: View) -> str:
     return "the first listed wins" if view.bandit.first_ties else "the run's coin decided"
+
+
+def drawn_instead(view: View, arm: int) -> str:
+    return f"It had chance {decimal(view.scores[arm])}, but the draw fell on {view.names[view.choice]}."
+
+
+def who_is_out(view: View, dropped: Sequence[int], closest: int) -> str:
+    """'A and B are out: A trails', where `closest` is the arm that came nearest to another fate."""
+    who = f"{listed(view, dropped)} {'is' if len(dropped) == 1 else 'are'}" if dropped else "Nobody is"
+    return f"{who} out: {'it' if dropped == [closest] else view.names[closest]} trails"
 
 
 class FirstPull(NamedTuple):

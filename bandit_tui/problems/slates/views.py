@@ -114,13 +114,8 @@ class SlateViews(Views):
 
     def _prospect(self, arm: int) -> list[Phrase]:
         score = self.snapshot.scores[arm]
-        note = (
-            "forced"
-            if arm == self.snapshot.simulation.forced
-            else ""
-            if math.isnan(score)
-            else brief(score, 6)
-        )
+        shown = "" if math.isnan(score) else brief(score, 6)
+        note = "forced" if arm == self.snapshot.simulation.forced else shown
         return [(f"{self._short_name(arm)} ", arm), (note, "accent")]
 
     def _outcome(self, arm: int, reward: float) -> list[Phrase]:

@@ -43,7 +43,7 @@ def numbers_in(given: Any, what: str, example: str) -> list[float]:
     raise FalseClaim(f"{what} is {_shown(given)}, but must be numbers such as {example}")
 
 
-class Audit(NamedTuple):
+class RewardSums(NamedTuple):
     """Sums over some rewards of one arm."""
 
     rewards: float = 0
@@ -53,8 +53,8 @@ class Audit(NamedTuple):
     """Of how far the rewards were above those."""
     squares: float = 0
 
-    def plus(self, *sums: float) -> "Audit":
-        return Audit(*map(operator.add, self, sums))
+    def plus(self, *sums: float) -> "RewardSums":
+        return RewardSums(*map(operator.add, self, sums))
 
 
 class Claims(NamedTuple):
@@ -115,7 +115,7 @@ class Claims(NamedTuple):
             raise FalseClaim(f"reward() returned {reward:.10g}, but binary allows only its range's two ends")
         return rewards
 
-    def require_agreement(self, audit: Audit) -> None:
+    def require_agreement(self, audit: RewardSums) -> None:
         count = int(audit.rewards)
         mean, surplus = audit.stated / count, audit.surplus / count
         average, variance = mean + surplus, audit.squares / count - surplus**2

@@ -11,7 +11,7 @@ from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.compilable import Shared, compiled_as
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
-from bandit_tui.plugins.worlds.claims import Audit, FalseClaim
+from bandit_tui.plugins.worlds.claims import FalseClaim, RewardSums
 from bandit_tui.plugins.worlds.live import LiveWorld
 
 UNREPEATABLE = (
@@ -46,7 +46,7 @@ class _RewardBlocks(Shared):
         self.world, self.state = world, world.state()
         # An arm is read where it is pulled, where hindsight is, and where the Table tab is.
         self.block = lru_cache(4 * len(world.first_means))(self._drawn)
-        self.audits = [Audit()] * len(world.first_means)
+        self.audits = [RewardSums()] * len(world.first_means)
         self.audited: set[tuple[int, int]] = set()
         self.stock: Floats = np.empty((len(world.first_means), 0))
         self.spans: Ints = np.zeros((len(world.first_means), 2), np.int64)
@@ -108,7 +108,7 @@ class SteadyWorld(_Coded):
 class ChangingWorld(_Coded):
     def draw_instance(self) -> None:
         self.world = self.new_world()
-        self.audits: Floats = np.zeros((len(self.means), len(Audit())))
+        self.audits: Floats = np.zeros((len(self.means), len(RewardSums())))
         """A row for each arm, which checkpoints copy."""
 
     def supervise(self, play: Callable[[int], None], t: int, until: int, is_compiled: bool) -> None:
@@ -124,7 +124,7 @@ class ChangingWorld(_Coded):
         return deepcopy(self.world).rewards(arm, int(self.audits[arm, 0]), 1, t)[0]
 
     def pay(self, arm: int, m: int, t: int) -> float:
-        audit, mean = Audit(*self.audits[arm].tolist()), float(self.means[arm])
+        audit, mean = RewardSums(*self.audits[arm].tolist()), float(self.means[arm])
         [reward] = self.world.rewards(arm, int(audit.rewards), 1, t)
         self.audits[arm] = audit = audit.plus(1, mean, reward - mean, (reward - mean) ** 2)
         if int(audit.rewards).bit_count() <= 2:

@@ -13,7 +13,7 @@ from bandit_tui.core.arrays import Floats
 from bandit_tui.plugins.guard.blame import Author
 from bandit_tui.plugins.guard.generators import generators_within, reseed
 from bandit_tui.plugins.guard.watchdog import Result
-from bandit_tui.plugins.worlds.claims import ATTRIBUTES, Audit, Claims, FalseClaim
+from bandit_tui.plugins.worlds.claims import ATTRIBUTES, Claims, FalseClaim, RewardSums
 from bandit_tui.plugins.worlds.code import WorldCode
 
 
@@ -112,7 +112,7 @@ class LiveWorld:
         with self.blamed("reward", arm, t):
             return self.claims.rewards_in(self._call("reward", pull, luck, arm, t))
 
-    def audited(self, arm: int, rewards: Floats, earlier: Audit) -> Audit:
+    def audited(self, arm: int, rewards: Floats, earlier: RewardSums) -> RewardSums:
         """Refuses rewards that, with the earlier ones, belie the arm's mean."""
         count, surplus = len(rewards), rewards - self.first_means[arm]
         audit = earlier.plus(count, count * self.first_means[arm], surplus.sum(), surplus @ surplus)

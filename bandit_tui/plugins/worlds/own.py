@@ -14,7 +14,7 @@ from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.datafiles.shapes import PythonWorld
 from bandit_tui.plugins.guard.surroundings import hushed
-from bandit_tui.plugins.worlds.claims import Audit, Claims, FalseClaim
+from bandit_tui.plugins.worlds.claims import Claims, FalseClaim, RewardSums
 from bandit_tui.plugins.worlds.code import WorldCode
 from bandit_tui.plugins.worlds.environments import UNREPEATABLE, ChangingWorld, SteadyWorld
 from bandit_tui.plugins.worlds.live import LiveWorld
@@ -88,7 +88,7 @@ def _sample(world: LiveWorld) -> None:
     arms, deadline, count = len(world.first_means), time.thread_time() + _SAMPLING_SECONDS, 32
     while count * arms <= _SAMPLED_REWARDS:
         for arm in range(arms):
-            world.audited(arm, np.array(world.rewards(arm, count, count)), Audit())
+            world.audited(arm, np.array(world.rewards(arm, count, count)), RewardSums())
             if time.thread_time() > deadline:
                 return
         count *= 4

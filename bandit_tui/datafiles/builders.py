@@ -58,11 +58,9 @@ def _log(rows: Rows, reading: Reading) -> RewardLog:
     arms = _numbered(rows, paid)
     history, weights = history_of(rows, tuple(paid), arms, rewards[:, 0], bool(reading.propensity_column))
     order, ends = np.argsort(arms, kind="stable"), np.bincount(arms).cumsum()[:-1]
-    by_arm = (tuple(np.split(column[order], ends)) for column in (rewards[:, 0], weights))
+    own_rewards, own_weights = (tuple(np.split(each[order], ends)) for each in (rewards[:, 0], weights))
     what = f"a log of {counted(len(paid), 'arm')} and {counted(len(rewards), 'reward')}"
-    return RewardLog(
-        tuple(paid), low, high, rows.report(what, low, high), next(by_arm), next(by_arm), history
-    )
+    return RewardLog(tuple(paid), low, high, rows.report(what, low, high), own_rewards, own_weights, history)
 
 
 def _identity(label: str) -> str:
@@ -84,9 +82,8 @@ def _arm_list(rows: Rows, reading: Reading) -> ArmList:
             rows.notes.remarks.append("The means were read as percentages.")
             rows = rows._replace(values=rows.values / 100)
     else:
-        rows, counted_by = _rates(
-            rows.without(np.isnan(rows.values.sum(axis=1)), "no count"), reading.range or (0, 1)
-        )
+        rows = rows.without(np.isnan(rows.values.sum(axis=1)), "no count")
+        rows, counted_by = _rates(rows, reading.range or (0, 1))
     means, low, high = _rewards(rows, reading.range or (0, 1), reading.minimise)
     report = rows.report(f"a list of {counted(len(means), 'arm')}", low, high)
     return ArmList(tuple(rows.labels), low, high, report, tuple(means[:, 0].tolist()), *counted_by)
@@ -115,7 +112,7 @@ def _numbered(rows: Rows, names: pl.Series) -> Ints:
         column = rows.roles.label.name if rows.roles.label else ""
         dropping = f", such as by --where {quoted(column + '!=')}" * bool(column)
         raise InputError(f"line {line}: the arm has no name. Name it, or leave the row out{dropping}.")
-    return rows.labels.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
+    return rows.arms_among(names)
 
 
 def _rewards(

@@ -8,8 +8,8 @@ from typing import TextIO
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Bools
-from bandit_tui.datafiles.cells import Row, split
+from bandit_tui.core.arrays import Bools, Floats
+from bandit_tui.datafiles.cells import CellBlock, Row, split
 from bandit_tui.datafiles.columns import Column
 from bandit_tui.datafiles.conditions import Conditions
 from bandit_tui.datafiles.layout import find_layout
@@ -52,33 +52,17 @@ class Grid:
 
     def read(self, roles: Roles) -> Rows:
         """Every row, once."""
-        (form, label, numbers, propensity, time), counts = roles, roles.form in ("trials", "failures")
         self._note_unused(roles)
-        sample = [cell for column in numbers for cell in column.sample]
-        notation = Notation(self._reading, self._separator, sample, counts=counts)
-        texts = {each for each in self.columns if not (each.is_numeric and each.position)} - {*numbers}
+        notation = self._notation(roles.numbers, counts=roles.are_counts)
         # A bytearray grows in place, so the whole table is never held twice.
         lines, values = bytearray(), bytearray()
-        as_text = [(column, pl.Series(dtype=pl.String)) for column in (label, propensity, time)]
+        as_text = [(each, pl.Series(dtype=pl.String)) for each in (roles.label, roles.propensity, roles.time)]
         for block in self._blocks:
             check()
             columns = block.cells.get_columns()
             columns += [columns[0].clear(len(block.lines))] * (self._width - len(columns))
             self.unwanted_lines += block.lines[~self._conditions.met_in(columns)].tolist()
-            chosen = pl.concat([columns[each.position] for each in numbers])
-            found, kept = notation.values(chosen).reshape(len(numbers), -1).T, block.lines >= self._start
-            if counts:  # Reports leave a count of no clicks blank.
-                found[_is_blank(columns[numbers[0].position]), 0] = 0
-            wrong = np.any(np.isinf(found), axis=1) | (block.widths < self._needed)
-            odd = np.flatnonzero(kept & (wrong | self._are_odd(columns, texts)))
-            for at, row in zip(odd, block.rows(odd, self._reading), strict=True):
-                is_named = form != "table" and label is not None and label.cell(row.cells).strip("-") != ""
-                if why := self._why_aside(row, may_be_arm=is_named and not wrong[at]):
-                    self._notes.set_aside("line", [row.line], why)
-                    self._gaps.add(row.line)
-                    kept[at] = False
-                else:
-                    self._check(row, numbers, notation)
+            found, kept = self._numbers_in(block, columns, roles, notation)
             lines += block.lines[kept].tobytes()
             values += (found if kept.all() else found[kept]).tobytes()
             for column, cells in as_text:
@@ -88,12 +72,37 @@ class Grid:
         self._notes.remarks += ["Numbers were read with a decimal comma."] * (notation.mark == ",")
         if not lines:
             raise InputError("every row was set aside as totals or notes. Add the rewards.")
-        table = np.frombuffer(values).reshape(-1, len(numbers))
+        table = np.frombuffer(values).reshape(-1, len(roles.numbers))
         labels, chances, times = (cells for _, cells in as_text)
-        if propensity:
-            notation = Notation(self._reading, self._separator, propensity.sample, counts=False)
-            chances = pl.Series(notation.values(chances))
+        if roles.propensity:
+            chances = pl.Series(self._notation([roles.propensity], counts=False).values(chances))
         return Rows(roles, self._notes, np.frombuffer(lines, np.int64), table, labels, chances, times)
+
+    def _notation(self, columns: list[Column], *, counts: bool) -> Notation:
+        sample = [cell for column in columns for cell in column.sample]
+        return Notation(self._reading, self._separator, sample, counts=counts)
+
+    def _numbers_in(
+        self, block: CellBlock, columns: list[pl.Series], roles: Roles, notation: Notation
+    ) -> tuple[Floats, Bools]:
+        """With which of the block's rows are data."""
+        numbers, names = roles.numbers, None if roles.form == "table" else roles.label
+        chosen = pl.concat([columns[each.position] for each in numbers])
+        found, kept = notation.values(chosen).reshape(len(numbers), -1).T, block.lines >= self._start
+        if roles.are_counts:  # Reports leave a count of no clicks blank.
+            found[_is_blank(columns[numbers[0].position]), 0] = 0
+        wrong = np.any(np.isinf(found), axis=1) | (block.widths < self._needed)
+        texts = {each for each in self.columns if not (each.is_numeric and each.position)} - {*numbers}
+        odd = np.flatnonzero(kept & (wrong | self._are_odd(columns, texts)))
+        for at, row in zip(odd, block.rows(odd, self._reading), strict=True):
+            is_named = names is not None and names.cell(row.cells).strip("-") != ""
+            if why := self._why_aside(row, may_be_arm=is_named and not wrong[at]):
+                self._notes.set_aside("line", [row.line], why)
+                self._gaps.add(row.line)
+                kept[at] = False
+            else:
+                self._check(row, numbers, notation)
+        return found, kept
 
     def _note_unused(self, roles: Roles) -> None:
         """With a word on those that may change what the rows mean."""

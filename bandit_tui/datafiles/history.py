@@ -71,9 +71,8 @@ def counted_over_time(
     if turn := first_unbridged(tried):
         newcomer = rows.labels.filter(ran)[int(np.argmax(periods == turn))]
         return rates, Counted(counts, counts, _unfair(rows, newcomer))
-    wins = np.clip(
-        (paid - low * tried) / (high - low), 0, tried
-    )  # A click may be dated after its impression.
+    # A click may be dated after its impression.
+    wins = np.clip((paid - low * tried) / (high - low), 0, tried)
     fair, tosses = rates_in_like_periods(wins, tried)
     if not np.allclose(fair, wins.sum(axis=1) / trials, atol=1e-12):
         rates = np.clip(low + (high - low) * fair, low, high)
@@ -103,9 +102,8 @@ def _is_sorted(arms: Ints, rewards: Floats, ticks: Bools) -> bool:
     if len(arms) < _MISSED_ROWS * (periods[-1] + 1) or not arms.any():
         return False
     blocks = np.flatnonzero(np.append(True, ticks | (np.diff(arms) != 0)))
-    by_arm = 2 * len(blocks) < len(arms) and len(
-        np.unique((periods * (arms.max() + 1) + arms)[blocks])
-    ) == len(blocks)
+    arms_in_periods = (periods * (arms.max() + 1) + arms)[blocks]
+    by_arm = 2 * len(blocks) < len(arms) and len(np.unique(arms_in_periods)) == len(blocks)
     steps = np.diff(rewards)[~ticks]
     # One click at the very end is no sign of sorting.
     is_varied = np.count_nonzero(rewards != np.median(rewards)) >= _MISSED_ROWS

@@ -36,7 +36,7 @@ def read_pulls(path: Path, reading: Reading) -> PullRecord:
             )
         labels = _labels(rows)
         names = _names(labels.unique(maintain_order=True))
-        arms = labels.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
+        arms = rows._replace(labels=labels).arms_among(names)
         source = f" ({rows.roles.told()})" if reading.header is not False else ""
         what = f"Read {counted(len(arms), 'pull')} of {counted(len(names), 'arm')}{source}."
         return PullRecord(

@@ -64,6 +64,10 @@ class Roles(NamedTuple):
         return {keys[role]: own[0].word(columns) for role, own in self.by_role().items() if role in keys}
 
     @property
+    def are_counts(self) -> bool:
+        return self.form in ("trials", "failures")
+
+    @property
     def may_be_costs(self) -> bool:
         """Whether the rewards have a name such as 'cost' or 'Latency (ms)'."""
         rewards = self.numbers if self.form == "table" else self.numbers[:1]

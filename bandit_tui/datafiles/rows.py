@@ -1,5 +1,6 @@
 """The numbers read from a file, with the line and the column that each came from."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,10 @@ class Rows(NamedTuple):
         series = (self.labels, self.propensities, self.times)
         kept = (each.filter(~aside) if len(each) else each for each in series)
         return Rows(self.roles, self.notes, self.lines[~aside], self.values[~aside], *kept)
+
+    def arms_among(self, names: Iterable[str]) -> Ints:
+        """The place of each row's label."""
+        return self.labels.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
 
     def report(self, what: str, low: float, high: float) -> str:
         read = f"Read {what} ({self.roles.told()}), with rewards from {low:.6g} to {high:.6g}."

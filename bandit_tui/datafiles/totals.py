@@ -16,7 +16,7 @@ def find_totals(rows: Rows) -> Bools:
     has_names = rows.roles.form != "table" and len(rows.labels) > 0
     if has_names:
         totals = _called_totals(rows.labels)
-    if has_names and rows.roles.form in ("trials", "failures"):
+    if has_names and rows.roles.are_counts:
         counts = np.nan_to_num(rows.values)
         totals &= counts[:, 1] >= counts[~totals, 1].max(initial=0)
         totals |= _among_counts(counts, rows.labels.to_list())

@@ -103,6 +103,13 @@ def test_blocks_end_at_the_cap_and_a_posterior_sees_them_all():
     assert played_out([0.3, 0.3], "se", 500).t == 500
 
 
+def test_among_many_arms_blocks_are_large_only_while_a_stop_is_far_off():
+    # At 2% it would take 1,000 single pulls, and 20/0.02·ln(100) = 4,600 blocks.
+    assert played_out([0.3] * 20, "top-two", 10**5).t < 1000
+    stopped = played_out([0.9] + [0.1] * 19, "top-two", 10**5)
+    assert stopped.done and stopped.game.growth() == 0.02
+
+
 @pytest.mark.parametrize(
     "case", [(50, 0.3, 70, 0.32, 0.1), (1e6, 0.004, 10, 0.0, 2e-4), (2, 1.0, 150, 1.0, 2.7e-5)]
 )

@@ -40,9 +40,8 @@ def caption(outcome: Outcome) -> str:
     if isinstance(outcome, Sweep) and outcome.key == "horizon":
         size = f"{runs} at each horizon"
     elif delta := first.scenario.setting.delta:
-        size = f"{runs} to δ = {delta:g}" + f", capped at {first.scenario.horizon:,}" * bool(
-            first.scenario.file.horizon
-        )
+        cap = f", capped at {first.scenario.horizon:,}" if first.scenario.file.horizon else ""
+        size = f"{runs} to δ = {delta:g}{cap}"
     else:
         size = f"{runs} of {counted(first.scenario.horizon, 'round')}"
     partial = f" · partial: {outcome.runs:,} of {outcome.planned_runs:,} runs" if outcome.partial else ""

@@ -85,6 +85,8 @@ def difference_table(comparison: Comparison) -> Table | None:
     leader, *others = sorted(
         range(len(comparison.results)), key=lambda place: comparison[place].headline.mean
     )
+    if not others:
+        return None
     differences = [comparison.difference(other, leader) for other in others]
     heading: tuple[str, ...] = "against the leader", f"extra {comparison.scenario.headline.noun}"
     rows: list[tuple[str, ...]] = [(one.first, with_error(one.mean, one.stderr)) for one in differences]
@@ -96,11 +98,7 @@ def difference_table(comparison: Comparison) -> Table | None:
         heading += "runs lost", "runs won"
         more = [(percent(one.second_lower), percent(one.first_lower)) for one in differences]
     first = (comparison[leader].algorithm, "leads", "", "")[: len(heading)]
-    return (
-        _table(heading, [first, *(row + rest for row, rest in zip(rows, more, strict=True))])
-        if rows
-        else None
-    )
+    return _table(heading, [first, *(row + rest for row, rest in zip(rows, more, strict=True))])
 
 
 def gain_table(comparison: Comparison) -> Table | None:

@@ -93,9 +93,8 @@ def _entries(
         raise unknown(f"name in {name}", entry, table)
 
     def point_at(count: int) -> Point:
-        return scenario.with_flags(
-            **{name: table | dict.fromkeys([entry] if entry else table, count)}
-        ), algorithms
+        counts = table | dict.fromkeys([entry] if entry else table, count)
+        return scenario.with_flags(**{name: counts}), algorithms
 
     key = f"{name}:{entry}" if entry else name
     return Key(key, key, algorithms, whole_number, point_at, True)

@@ -17,6 +17,8 @@ from bandit_tui.problems.best_arm.game import BestArmGame
 RULES_IN_BLOCKS = ("uniform", "top-two", "track-and-stop", "lucb", "kl-lucb", "thompson")
 # A block is this share of an average arm's pulls so far.
 _GROWTH = 0.02
+# An adaptive rule weighs every arm for each block, so among many arms its early blocks are larger.
+_EARLY_GROWTH_PER_ARM, _MOST_GROWTH = 0.01, 0.25
 _MOST_DRAWS = 64
 # Beyond the counter of any single pull.
 _BLOCK_DRAWS = 1 << 40
@@ -28,6 +30,8 @@ class BlockGame(BestArmGame):
     def __init__(self, environment: Environment, policy: Policy, setup: Setup) -> None:
         super().__init__(environment, policy, setup)
         self.binary, self.spent = environment.setting.binary, 0
+        is_adaptive = self.is_tested and policy.name != "uniform"
+        self.early_growth = is_adaptive * min(_EARLY_GROWTH_PER_ARM * self.bandit.arms, _MOST_GROWTH)
 
     @property
     def looks_aside(self) -> bool:
@@ -44,7 +48,7 @@ class BlockGame(BestArmGame):
     def play(self, t: int, forced: int) -> bool:
         """All but the last pull are added up at once. The policy and the test then see that one as usual."""
         bandit, arm = self.bandit, self.choice
-        extra = min(int(_GROWTH * self.spent / bandit.arms), bandit.horizon - self.spent - 1)
+        extra = min(int(self.growth() * self.spent / bandit.arms), bandit.horizon - self.spent - 1)
         if extra > 0:
             total = self.total_of(arm, extra)
             bandit.counts[arm] += extra
@@ -53,6 +57,13 @@ class BlockGame(BestArmGame):
         self.spent = bandit.round = self.spent + extra + 1
         self.done = self.spent == bandit.horizon
         return self.play_last(self.spent, forced)
+
+    def growth(self) -> float:
+        """While a stop is far off, pulls that come too soon would have come anyway."""
+        if self.early_growth <= _GROWTH or self.earlier_threshold <= 0:
+            return _GROWTH
+        progress = self.contest.z(self.bandit, self.leader, self.rival) / self.earlier_threshold
+        return max(_GROWTH, self.early_growth * (1 - progress))
 
     def total_of(self, arm: int, pulls: int) -> float:
         """Exact for coins. For other rewards, a sample is stretched to the right mean and variance."""

@@ -190,11 +190,12 @@ def scenario_keys(options: Options) -> dict[str, Any]:
 
 def scenario_from(options: Options, *, required: bool = True) -> "Scenario":
     """Also says on stderr what was read from a data file."""
+    from bandit_tui.plugins.loading.specs import FILE_SPEC
     from bandit_tui.runs.loading import load_scenario
     from bandit_tui.scenario.catalog import DEFAULT_SCENARIO
 
     source, world, keys = options["scenario"], options.get("world"), scenario_keys(options)
-    if options.get("pulls") and (source is not None or options.get("means")):
+    if options.get("pulls") and (source or options.get("means") or FILE_SPEC.fullmatch(options["pulls"])):
         return _record_of_policy(options)
     if options.get("pulls"):
         source, keys = Path(options["pulls"]), keys | {"pulls": True}

@@ -358,6 +358,7 @@ def test_a_policy_opens_under_the_reference_at_its_departure_and_reloads(cli, wr
     screen = cli(command.replace("bandit-tui", "snapshot")).stdout
     assert all(text in screen for text in ("round 2 / 3", "departs", "2.482", "1.482"))
     assert "tells a policy more" in cli(f"snapshot {task} --full-information --pulls ucb1", 2).stderr
+    assert "no scenario is given" in cli(f"snapshot --pulls {mine}", 2).stderr
 
     run = Run(task, as_algorithm(str(mine), load_code=True), 2)
     study = Study([Run(record_of(run, *pulls_of(run)), "ucb1")], 2)

@@ -153,7 +153,8 @@ def _mean_within(blank: Finding, label: str, values: Floats, bound: float) -> Fi
 
 def _better(expectation: Expectation, measured: Measured, rival: str) -> Finding:
     name, is_sample = expectation.block.statistic, expectation.samples_rival
-    own, other = (values[: None if is_sample else len(expectation.runs)] for values in measured[:2])
+    both = measured.values, measured.rival_values
+    own, other = (values[: None if is_sample else len(expectation.runs)] for values in both)
     sign = 1 if expectation.metric.better == "lower" or name == "sd" else -1
     worst = int((sign * (own - other)).argmax())
     where = " in this run alone" if len(own) == 1 else " in every run" if name == "every" else ""

@@ -148,20 +148,22 @@ def test_another_process_compiles_neither_it_nor_what_was_refused(write, monkeyp
 
 
 IN_BACKGROUND = """
-import sys; sys.modules["bandit_tui.core.compiler.building"] = None
+import sys; sys.modules["numba"] = None
 from bandit_tui import Run, load_scenario
 from bandit_tui.core import job
 from bandit_tui.plugins.loading.specs import as_algorithm
 job.compile_in_background()
-run = Run(load_scenario([0.5, 0.7, 0.3], horizon=300), as_algorithm("mine.py", load_code=True))
+scenario = load_scenario([0.5, 0.7, 0.3], horizon=300)
+odd, run = (Run(scenario, as_algorithm(name, load_code=True)) for name in ("other.py:Odd", "mine.py"))
 quick, exact = (run.at(engine=engine).simulation for engine in ("compiled", "interpreted"))
-print(run.note, bool(quick.go_back), quick.policy.sum == exact.policy.sum, sep="|", end="")
+print(odd.note[-20:], bool(quick.go_back), quick.policy.sum == exact.policy.sum, sep="|", end="")
 """
 
 
 def test_a_helper_compiles_it_without_running_its_files(write, monkeypatch, tmp_path):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     write("RATE = 0.5; open('loads', 'a').write('x')", "tuning.py")
+    write(SOFTMAX, "other.py")
     write("""
         import tuning
         def shrunk(x):
@@ -170,11 +172,16 @@ def test_a_helper_compiles_it_without_running_its_files(write, monkeypatch, tmp_
             def start(self, bandit):
                 self.sum = 0
             def choose(self, bandit):
-                self.sum += shrunk(bandit.round)
+                while self.sum < bandit.round:
+                    self.sum += shrunk(bandit.round) * np.tanh(1.0)
                 return int(self.sum) % 3
     """)
     done = subprocess.run([sys.executable, "-c", IN_BACKGROUND], capture_output=True, text=True)
-    assert (done.stderr, done.stdout, Path("loads").read_text()) == ("", "|True|True", "x")
+    assert (done.stderr, done.stdout, Path("loads").read_text()) == (
+        "",
+        "(other.py, line 14).|True|True",
+        "x",
+    )
 
 
 LARGE = np.arange(200_000) % 3

@@ -9,6 +9,7 @@ import pytest
 
 from bandit_tui import InputError, Policy, Run, load_scenario
 from bandit_tui.algorithms.confidence.ucb1 import Ucb1
+from bandit_tui.plugins.loading.shipping import packed
 from bandit_tui.plugins.loading.specs import as_algorithm
 
 TINY = load_scenario([0.2, 0.5, 0.8], horizon=30)
@@ -199,3 +200,12 @@ def test_a_helpers_output_keeps_out_of_the_results_and_no_output_replaces_it(wri
 def test_this_package_is_not_taken_for_the_users_code_in_its_clone(write):
     Path("bandit_tui").mkdir(), Path("bandit_tui/__init__.py").touch()
     assert [path.name for path in load(write(FIXED)).inputs] == ["mine.py"]
+
+
+def test_a_class_that_is_sent_to_another_process_keeps_its_file():
+    class Local(Policy):
+        def choose(self, bandit):
+            return 0
+
+    arrived = pickle.loads(packed(Local, None, "Local"))
+    assert arrived.choose.__code__.co_filename == __file__

@@ -9,6 +9,7 @@ from llvmlite import binding
 
 from bandit_tui.core.compilable import Layout
 from bandit_tui.core.compiler.slots import Packing
+from bandit_tui.core.compiler.symbols import provide
 from bandit_tui.core.job import Job, Kernel
 
 ENTRY = "kernel"
@@ -50,10 +51,7 @@ def target_machine() -> Any:
 
 def kernel_from(code: MachineCode, layout: Layout) -> Kernel:
     engine = binding.create_mcjit_compiler(binding.parse_assembly(""), target_machine())
-    if lacking := [name for name in code.symbols if not binding.address_of_symbol(name)]:
-        from bandit_tui.core.compiler.native import provide
-
-        provide(lacking)
+    provide(code.symbols)
     engine.add_object_file(binding.ObjectFileRef.from_data(code.object_file))
     engine.finalize_object()
     entry, packing = _Entry(engine.get_function_address(ENTRY)), Packing(layout)

@@ -1,49 +1,27 @@
 # mypy: disable-error-code="no-untyped-def, no-untyped-call"
 """Calls from compiled code to Python, and to the very machine code that it and numpy calculate with."""
 
-import ctypes
 import math
 import os
 from functools import cache
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core import cgutils
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
-from bandit_tui.core.job import ALARM
+from bandit_tui.core.compiler.symbols import PREFIX
 
 WORD, DOUBLE, _ADDRESS = ir.IntType(64), ir.DoubleType(), ir.IntType(8).as_pointer()
+_LOCK = ir.IntType(32)
 # Further than any vector register reaches, or numpy would take a slower path for fear of an overlap.
 _APART = 16
-_PREFIX = "bandit_tui"
-
-
-class _UFunc(ctypes.Structure):
-    """The start of `PyUFuncObject`, in numpy's C API."""
-
-    _fields_ = (
-        ("head", ctypes.c_byte * object.__basicsize__),
-        ("counts", ctypes.c_int * 4),
-        ("functions", ctypes.POINTER(ctypes.c_size_t)),
-        ("data", ctypes.POINTER(ctypes.c_size_t)),
-    )
 
 
 def _outside(builder, kind, *words):
     """A pointer to something of this process. It goes by a name, so that the code can be cached."""
-    name = ".".join(map(str, (_PREFIX, *words)))
+    name = ".".join(map(str, (PREFIX, *words)))
     variable = builder.module.globals.get(name) or ir.GlobalVariable(builder.module, ir.IntType(8), name)
     return builder.bitcast(variable, kind)
-
-
-@cache
-def _loop_of(name: str):
-    """The function that does this to float64 values, and the data that it is given."""
-    ufunc = getattr(np, name)
-    table, place = _UFunc.from_address(id(ufunc)), ufunc.types.index("d" * ufunc.nin + "->d")
-    return np.array([table.functions[place], table.data[place] if table.data else 0], np.uint64)
 
 
 def numpy_loop(builder, ufunc, length, pointers, strides) -> None:
@@ -82,38 +60,14 @@ def numpy_sum(builder, vector):
 
 def libm_power(builder, base, exponent):
     """Hidden from LLVM, whose x·x or √x can differ from pow() in the last place."""
-    power = cgutils.get_or_insert_function(builder.module, ir.FunctionType(DOUBLE, [DOUBLE] * 2), "pow")
-    call = builder.call(power, [base, exponent])
+    call = _call(builder, "pow", DOUBLE, base, exponent)
     set.add(call.attributes, "nobuiltin")  # llvmlite's own `add` does not know this one.
     return call
 
 
-@cache
-def _visit(file: str, line: int):
-    """A function that seems to stand at this line, which so gets into the traceback if it is stopped."""
-    visit = lambda: ALARM.fill(0)  # noqa: E731
-    visit.__code__ = visit.__code__.replace(co_filename=file, co_firstlineno=line)
-    return visit
-
-
-def _address_of(symbol: str) -> int:
-    match symbol.split(".")[1:]:
-        case ["loop", name]:
-            return int(_loop_of(name).ctypes.data)
-        case ["visit", file, line]:
-            return id(_visit(os.fsdecode(bytes.fromhex(file)), int(line)))
-    return ALARM.ctypes.data
-
-
-def provide(symbols: list[str]) -> None:
-    """Tell LLVM where these are."""
-    for name in symbols:
-        if name.startswith(f"{_PREFIX}."):
-            binding.add_symbol(name, _address_of(name))
-    cpu_target.target_context.refresh()
-    rtsys.initialize(cpu_target.target_context)
-    if lacking := [name for name in symbols if not binding.address_of_symbol(name)]:
-        raise LookupError(f"compiled code needs {lacking[0]}")
+def _call(builder, name, result, *arguments):
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
 def heed_alarm(context, builder, place) -> None:
@@ -122,9 +76,9 @@ def heed_alarm(context, builder, place) -> None:
     with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, alarm)):
         python = context.get_python_api(builder)
         visit = _outside(builder, python.pyobj, "visit", os.fsencode(place.filename).hex(), place.line)
-        lock = python.gil_ensure()
+        lock = _call(builder, "PyGILState_Ensure", _LOCK)  # numba's own would need numba in order to load.
         answer = python.call_function_objargs(visit, [])
         python.decref(answer)
-        python.gil_release(lock)
+        _call(builder, "PyGILState_Release", ir.VoidType(), lock)
         with builder.if_then(cgutils.is_null(builder, answer)):
             context.call_conv.return_exc(builder)

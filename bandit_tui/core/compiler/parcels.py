@@ -1,9 +1,10 @@
 """A layout as a helper process can be sent it. A user's classes go as their frozen copies."""
 
 import io
+import marshal
 import pickle
 import sys
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -14,7 +15,16 @@ from bandit_tui.core.compiler.freezing import FROZEN
 _HARMLESS = {FROZEN, PACKAGE, "numpy", "cloudpickle", *sys.stdlib_module_names}
 
 
-class _FrozenPacker(cloudpickle.Pickler):  # type: ignore[misc]
+class CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Keeps each function's file, which messages name and cloudpickle may drop."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, CodeType):
+            return marshal.loads, (marshal.dumps(thing, 2),)  # Later formats depend on reference counts.
+        return super().reducer_override(thing)
+
+
+class _FrozenPacker(CodePickler):
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, ModuleType):  # A frozen copy, which would otherwise go by its name.
             return ModuleType, (thing.__name__,), vars(thing)

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import Any
 
-import cloudpickle
-
+from bandit_tui.core.compiler.parcels import CodePickler
 from bandit_tui.plugins.guard.folder import Folder
 from bandit_tui.plugins.guard.generators import GLOBAL_GENERATORS
 from bandit_tui.plugins.guard.surroundings import between_turns
@@ -17,7 +16,7 @@ from bandit_tui.plugins.loading.files import executed
 _known: dict[bytes, tuple[object, Folder | None]] = {}
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Packer(CodePickler):
     def persistent_id(self, thing: object) -> str | None:
         """`from random import choice` must mean the other process's generator, not a copy of this one's."""
         return next((name for name, generator in GLOBAL_GENERATORS.items() if thing is generator), None)

@@ -75,18 +75,23 @@ class Scene:
 
     @property
     def arm(self) -> int:
-        """The selected arm."""
+        """The selected arm. 0 stands for the first that is listed."""
         chosen, pulled = self.display.arm, self.snapshot.bandit.pulled
         if chosen is not None:
-            return min(chosen, self.snapshot.bandit.arms - 1)
+            return min(chosen, self.snapshot.bandit.arms - 1) or int(self.listed[0])
         return int(pulled if pulled != NOBODY and self.display.order == "listed" else self.order[0])
+
+    @cached_property
+    def listed(self) -> Ints:
+        """Without a new point of a continuum, while that would give the next pull away."""
+        arms, bandit = self.snapshot.listed, self.snapshot.bandit
+        is_secret = self.hides_next and bandit.continuum and self.snapshot.round
+        return arms[bandit.pulls[arms] > 0] if is_secret else arms
 
     @cached_property
     def order(self) -> Ints:
         """The arms from the top row down. The selected one is among them, even if it is not listed."""
-        snapshot, arms = self.snapshot, self.snapshot.listed
-        if self.hides_next and snapshot.bandit.continuum and snapshot.round:
-            arms = arms[snapshot.bandit.pulls[arms] > 0]
+        snapshot, arms = self.snapshot, self.listed
         if self.display.arm is not None and self.arm not in arms:
             arms = np.union1d(arms, [self.arm])
         if self.display.order == "listed":

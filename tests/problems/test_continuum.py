@@ -237,3 +237,5 @@ def test_the_quiz_asks_only_about_points_that_are_on_screen():
     arms = played(run)[0].tolist()
     first_repeat = next(t for t, arm in enumerate(arms) if arm in arms[:t])
     assert study.plan.quiz.round == first_repeat > 1
+    rows = re.findall(r"x=[\d.]+(?= +\d+ +\S+ +\S+ +\S+ )", screen(study, (120, 50)))
+    assert rows == [run.scenario.names[arm] for arm in sorted(arms[:first_repeat])]

@@ -17,6 +17,14 @@ def constant(values: ArrayLike, dtype: type = np.float64) -> NDArray[Any]:
     return array
 
 
+def first_flagged(order: Ints, flags: Bools) -> int:
+    """The first place in `order` whose entry is flagged; its length if there is none."""
+    place = 0
+    while place < len(order) and not flags[order[place]]:
+        place += 1
+    return place
+
+
 def only_if(counts: Any, value: float) -> float:
     """`value`, or else −∞, in a search for the highest. Compiled, it has no branch to mispredict."""
     return value if counts else -np.inf

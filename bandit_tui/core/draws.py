@@ -14,6 +14,8 @@ from bandit_tui.core.arrays import Floats, constant
 # The streams of a run.
 REWARDS, SLEEP, COINS, INSTANCE, WORLD, GENERATORS, DEAL = range(7)
 
+TICKETS = 1 << 53
+
 _GOLDEN_GAMMA = 0x9E3779B97F4A7C15
 _ALL_BITS = 0xFFFFFFFFFFFFFFFF
 
@@ -55,6 +57,11 @@ def run_key(seed: int, run: int) -> int:
     return subkey(subkey(seed, 0), run)
 
 
+def ticket(bits: int) -> int:
+    """One of 0, 1, … TICKETS − 1. `unit` is that share of them."""
+    return i64(bits >> 11)
+
+
 def unit(bits: int) -> float:
     """Uniform on [0, 1)."""
     return i64(bits >> 11) * 2.0**-53
@@ -62,10 +69,10 @@ def unit(bits: int) -> float:
 
 def by_weight(cumulative: Floats, bits: int) -> int:
     """A place among weights, given their running totals."""
-    ticket, low, high = unit(bits) * cumulative[-1], 0, len(cumulative) - 1
+    point, low, high = unit(bits) * cumulative[-1], 0, len(cumulative) - 1
     while low < high:
         middle = (low + high) // 2
-        low, high = (low, middle) if ticket < cumulative[middle] else (middle + 1, high)
+        low, high = (low, middle) if point < cumulative[middle] else (middle + 1, high)
     return low
 
 

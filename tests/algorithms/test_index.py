@@ -103,10 +103,14 @@ class Recent(IndexPolicy):
 
 
 @pytest.mark.parametrize("rule", [Coarse, Recent])
-@pytest.mark.parametrize("arms", [6, 37])
-def test_ties_by_coincidence_are_not_taken_to_last(rule, arms):
+@pytest.mark.parametrize(
+    ("arms", "is_cheap", "keys"), [(6, False, {}), (37, False, {}), (6, True, {}), (6, False, {"awake": 0.6})]
+)
+def test_ties_by_coincidence_are_not_taken_to_last(rule, arms, is_cheap, keys, monkeypatch):
+    monkeypatch.setattr(rule, "_has_cheap_index", is_cheap)
+
     def pulls(key):
-        simulation = Simulation(load_scenario([0.5] * arms).game(rule(), Setup()))
+        simulation = Simulation(load_scenario([0.5] * arms, **keys).game(rule(), Setup()))
         simulation.begin(key)
         return [simulation.advance(t) or simulation.game.choice for t in range(1, 600)]
 

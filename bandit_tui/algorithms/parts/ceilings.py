@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bandit_tui.algorithms.parts.ranking import ranking_for
-from bandit_tui.core.arrays import only_if
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.policy import Bandit, Setting
 
@@ -151,29 +150,3 @@ class OpenCeilings(Ceilings):
 
     def floor(self, rule: "IndexPolicy", bandit: Bandit, arm: int) -> float:
         return rule.index(bandit, arm, self.low_level)
-
-
-class SleepCeilings(OpenCeilings):
-    """An arm that leads all the others needs no search, whenever it is awake."""
-
-    highest_awake, revalue = OpenCeilings.highest, OpenCeilings.reassess
-
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self.everyone = np.ones(setting.arms, np.bool_)
-        self.leader, self.others_ceiling = 0, math.inf
-
-    def highest(self, rule: "IndexPolicy", bandit: Bandit) -> int:
-        if bandit.round > self.last_round:
-            self.renew(rule, bandit)
-            self.leader, self.others_ceiling = self.ranking.winner(self.everyone)
-        if bandit.awake[self.leader] and rule.clears(
-            bandit, self.leader, self.low_level, self.others_ceiling
-        ):
-            self.favourite = self.leader
-            return self.leader
-        return self.highest_awake(rule, bandit)
-
-    def reassess(self, rule: "IndexPolicy", bandit: Bandit, arm: int) -> None:
-        self.revalue(rule, bandit, arm)
-        self.others_ceiling = max(self.others_ceiling, only_if(arm != self.leader, self.ranking.values[arm]))

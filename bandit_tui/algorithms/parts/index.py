@@ -3,7 +3,7 @@
 import math
 from typing import ClassVar
 
-from bandit_tui.algorithms.parts.ceilings import Ceilings, LateCeilings, OpenCeilings, SleepCeilings
+from bandit_tui.algorithms.parts.ceilings import Ceilings, LateCeilings, OpenCeilings
 from bandit_tui.algorithms.parts.ranking import is_scanned
 from bandit_tui.algorithms.parts.scans import FullScan, QuickScan
 from bandit_tui.algorithms.parts.wording import TopScoreWords
@@ -31,9 +31,8 @@ def ceilings_for(setting: Setting, has_cheap_index: bool) -> Ceilings:
         return LateCeilings(setting)
     if has_cheap_index and is_scanned(setting) and setting.plays == 1 and not setting.sleeping:
         return QuickScan(setting)
-    if setting.plays > 1 or setting.full_information:
-        return OpenCeilings(setting)
-    return SleepCeilings(setting) if setting.sleeping else Ceilings(setting)
+    is_open = setting.plays > 1 or setting.full_information or setting.sleeping
+    return (OpenCeilings if is_open else Ceilings)(setting)
 
 
 class IndexPolicy(TopScoreWords, Policy):

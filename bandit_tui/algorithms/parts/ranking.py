@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Ints, only_if
+from bandit_tui.core.arrays import Bools, Ints, first_flagged, only_if
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.setting import Setting
@@ -56,6 +56,46 @@ class Ranking(Compilable):
             count += int(value >= bar)
             rest = max(rest, only_if(not value >= bar, value))
         return count, rest
+
+
+class Ladder(Ranking):
+    """Keeps the arms in order, so that the highest of those awake is on one of the first rungs."""
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.order = np.arange(setting.arms, dtype=np.int64)
+        self.rungs = self.order.copy()
+        """Each arm's place in `order`."""
+
+    def change(self, arm: int, value: float) -> None:
+        self.values[arm] = value
+        self.lift(self.rungs[arm])
+        for rung in range(self.rungs[arm] + 1, len(self.order)):
+            if not self.swap_up(rung):
+                break
+
+    def rebuild(self) -> None:
+        for rung in range(len(self.order)):
+            self.lift(rung)
+
+    def lift(self, rung: int) -> None:
+        while rung > 0 and self.swap_up(rung):
+            rung -= 1
+
+    def swap_up(self, rung: int) -> bool:
+        """If the arm there belongs above the one before it. Of equals, the first listed does."""
+        arm, above = self.order[rung], self.order[rung - 1]
+        if self.values[arm] < self.values[above] or (self.values[arm] == self.values[above] and arm > above):
+            return False
+        self.order[rung], self.order[rung - 1] = above, arm
+        self.rungs[above], self.rungs[arm] = rung, rung - 1
+        return True
+
+    def winner(self, awake: Bools) -> tuple[int, float]:
+        """Among the others it counts those asleep on lower rungs, which saves a second search."""
+        order, last = self.order, len(self.order) - 1
+        rung = min(first_flagged(order, awake), last)
+        return order[rung], self.values[order[rung + 1]] if rung < last else -math.inf
 
 
 class Tournament(Ranking):
@@ -117,8 +157,8 @@ class Tournament(Ranking):
 
 
 def is_scanned(setting: Setting) -> bool:
-    return setting.arms <= _MOST_TO_SCAN or setting.sleeping or setting.full_information
+    return setting.full_information or (setting.arms <= _MOST_TO_SCAN and not setting.sleeping)
 
 
 def ranking_for(setting: Setting) -> Ranking:
-    return (Ranking if is_scanned(setting) else Tournament)(setting)
+    return (Ranking if is_scanned(setting) else Ladder if setting.sleeping else Tournament)(setting)

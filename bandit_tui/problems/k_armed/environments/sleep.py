@@ -22,8 +22,12 @@ class Hours(NamedTuple):
 
 
 class Sleep(Compilable):
+    switches = ("timetabled",)
+
     def __init__(self, hours: Sequence[Hours]) -> None:
         self.chances: Floats = constant([arm.chance for arm in hours])
+        self.limits: Ints = constant(np.ceil(self.chances * draws.TICKETS), np.int64)
+        """Each chance as a number of tickets, which is quicker to compare."""
         self.firsts: Ints = constant([arm.first for arm in hours], np.int64)
         self.lasts: Ints = constant([arm.last for arm in hours], np.int64)
         self.schedules: Bools = constant([awake for arm in hours for awake in arm.schedule], np.bool_)
@@ -35,9 +39,9 @@ class Sleep(Compilable):
         return not (always and self.firsts.max() <= 1 and self.lasts.min() >= horizon)
 
     def wake(self, awake: Bools, run: int, t: int) -> None:
-        key, chances = draws.subkey(run, draws.SLEEP), self.chances
+        key, limits = draws.subkey(run, draws.SLEEP), self.limits
         for arm in range(len(awake)):
-            awake[arm] = draws.unit(draws.word(key, t * MAX_ARMS + arm)) < chances[arm]
+            awake[arm] = draws.ticket(draws.word(key, t * MAX_ARMS + arm)) < limits[arm]
         if self.timetabled:
             for arm in range(len(awake)):
                 start, period = self.starts[arm], self.starts[arm + 1] - self.starts[arm]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats
+from bandit_tui.core.arrays import Floats, Ints, constant, first_flagged
 from bandit_tui.core.compilable import compiled_as
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
@@ -29,23 +29,24 @@ class Stochastic(Environment):
         super().__init__(setting, means)
         self.laws, self.sleep, self.mean_laws = laws, sleep, mean_laws
         self.next_rewards: Floats = np.zeros(setting.arms)
-        self.best_of_all = 0
-        """The arm of highest mean, awake or not."""
+        self.by_mean: Ints = constant(
+            () if setting.random_means else np.argsort(-self.means, kind="stable"), np.int64
+        )
+        """The arms from the best down, unless each run has its own order."""
         self.blocks = _Blocks()
 
     def draw_instance(self) -> None:
         self.mean_laws.draw_means(draws.subkey(self.key, draws.INSTANCE), self.means)
-        self.best_of_all = 0
         for arm in range(len(self.next_rewards)):
             self.next_rewards[arm] = self.reward(arm, 1, 1)
-            if self.sleeping and self.means[arm] > self.means[self.best_of_all]:
-                self.best_of_all = arm
 
     def open_round(self, t: int) -> None:
         if self.sleeping:
             self.sleep.wake(self.awake, self.key, t)
-            self.best = self.best_of_all
-            if not self.awake[self.best]:
+            rank = first_flagged(self.by_mean, self.awake)
+            if rank < len(self.by_mean):
+                self.best = int(self.by_mean[rank])
+            else:
                 self.find_best()
 
     def reward(self, arm: int, m: int, t: int) -> float:

@@ -91,6 +91,11 @@ class Bandit(Compilable):
         seen = float(self.counts[arm])  # Python is slow to divide a float by one of numpy's integers.
         return self.scale * math.sqrt(level / seen) if seen > 0 else math.inf
 
+    def is_within(self, arm: int, value: float, level: float) -> bool:
+        """Whether it is within `radius` of the arm's mean. Squared, that needs no root and no division."""
+        error = self.means[arm] - value
+        return bool(self.counts[arm] * error * error <= self.scale * self.scale * level)
+
     def rescaled(self, reward: float) -> float:
         """A bounded reward, mapped onto [0, 1]."""
         return (reward - self.low) / (self.high - self.low)

@@ -1,7 +1,7 @@
 """What happens in a round. Each problem has a subclass, and `Simulation` is the clock that calls it."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.contrast import Contrast
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import MOST_ANNOUNCEMENTS
-from bandit_tui.core.policy import Policy
+from bandit_tui.core.policy import Policy, overrides_intervals
+from bandit_tui.theory.guarantees import DEFAULT_C
 
 # The slots that every game measures. A problem's own begin at OWN_SLOT.
 TOTAL_REWARD, GOOD_EVENT, FIRST_MISS, ROUNDS_PLAYED, OWN_SLOT = range(5)
@@ -34,6 +35,8 @@ class Game(Compilable):
     sprint: Callable[[Any, int], None] | None = None
     """A quicker way for the interpreter to advance a simulation of a user's policy, if there is one."""
 
+    switches: ClassVar[tuple[str, ...]] = ("asks_policy",)
+
     def __init__(self, environment: Environment, policy: Policy, setup: Setup, most_plays: int = 1) -> None:
         setting = environment.setting
         self.environment, self.policy = environment, policy
@@ -50,6 +53,8 @@ class Game(Compilable):
         self.reward = 0.0
         self.total_reward = 0.0
         self.judged = setting.fixed_means
+        self.asks_policy = overrides_intervals(type(policy))
+        """Whether it has intervals of its own for the good event. The default ones are quicker to test."""
         self.first_miss_round = 0
         """Where the good event broke; 0 while it holds."""
         self.first_miss_arm = NOBODY
@@ -151,7 +156,12 @@ class Game(Compilable):
                 self.judge(self.played(place), t)
 
     def judge(self, arm: int, t: int) -> None:
-        if not self.policy.interval_holds(self.bandit, arm, float(self.environment.means[arm])):
+        bandit, true_mean = self.bandit, float(self.environment.means[arm])
+        if self.asks_policy:
+            holds = self.policy.interval_holds(bandit, arm, true_mean)
+        else:
+            holds = bandit.is_within(arm, true_mean, DEFAULT_C * bandit.log_horizon)
+        if not holds:
             self.misses = self.misses + 1 if self.last_miss_round == t else 1
             self.missed[self.misses - 1], self.last_miss_round = arm, t
             if self.first_miss_round == 0:

@@ -67,6 +67,13 @@ class Metric(NamedTuple):
         """The name, unless that is no noun."""
         return self.label if self.key.endswith("_at") else self.name
 
+    @property
+    def kind(self) -> type:
+        """Of its value in one run."""
+        if self.form in ("flag", "rate"):
+            return bool
+        return int if self.slot == ROUNDS_PLAYED else float
+
     def of(self, slots: Floats) -> Floats:
         """Its value in each row of slots."""
         return slots[:, self.slot] / (np.maximum(1, slots[:, ROUNDS_PLAYED]) if self.per_round else 1)

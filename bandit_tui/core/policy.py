@@ -149,10 +149,7 @@ class Theory(Readings):
 
     def good_event_risk(self, setting: Setting) -> float | None:
         """The most chance that the good event fails; None where theory promises nothing for its intervals."""
-        for method in INTERVALS:
-            if getattr(type(self), method) is not getattr(Theory, method):
-                return None
-        return risk_with(setting, DEFAULT_C)
+        return None if overrides_intervals(type(self)) else risk_with(setting, DEFAULT_C)
 
 
 class Leeway(Readings):
@@ -221,6 +218,10 @@ def prescribe(policy: Rule, setting: Setting) -> None:
     for name, value in policy.prescribed(setting).items():
         if getattr(policy, name) is None:
             vars(policy)[name] = value
+
+
+def overrides_intervals(policy: type) -> bool:
+    return any(getattr(policy, method) is not getattr(Theory, method) for method in INTERVALS)
 
 
 def has_own_intervals(policy: Policy, setting: Setting) -> bool:

@@ -12,7 +12,7 @@ from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.display.displayed import Displayed, Section
 from bandit_tui.core.display.table import Columns, columns_of, table_of
-from bandit_tui.core.game import ROUNDS_PLAYED, Game
+from bandit_tui.core.game import Game
 from bandit_tui.core.metric import Metric, slot_count
 from bandit_tui.core.plot import arms_plot, figure_of
 from bandit_tui.core.simulation import Simulation
@@ -126,14 +126,7 @@ class Snapshot(Displayed, View):
         for metric in self.metrics:
             exists = metric.is_measured(self.game.realised) and metric.is_defined(slots[None])[0]
             if exists and (rounds := self.round if metric.per_round else 1):
-                kind = (
-                    bool
-                    if metric.form in ("flag", "rate")
-                    else int
-                    if metric.slot == ROUNDS_PLAYED
-                    else float
-                )
-                values[metric.key] = kind(slots[metric.slot] / rounds)
+                values[metric.key] = metric.kind(slots[metric.slot] / rounds)
         return values
 
     @property

@@ -22,7 +22,7 @@ class Explanation(NamedTuple):
 
 def _count(value: float) -> str:
     """Short, and without a comma that could be taken for the one between two parameters."""
-    if value < 1e4:
+    if value < 9999.5:
         return f"{value:.4g}"
     return f"{value / 1e3:.3g}k" if value < 999_500 else f"{value / 1e6:.3g}M"
 

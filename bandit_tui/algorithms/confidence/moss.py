@@ -40,7 +40,7 @@ class Moss(IndexPolicy):
         return float(self.bonuses[arm])
 
     def interval_holds(self, bandit: Bandit, arm: int, true_mean: float) -> bool:
-        return bool(abs(bandit.means[arm] - true_mean) <= bandit.radius(arm, DEFAULT_C * bandit.log_horizon))
+        return bandit.is_within(arm, true_mean, DEFAULT_C * bandit.log_horizon)
 
     def guarantee(self, setting: Setting, true_means: Floats) -> Guarantee | None:
         factor = 19.5 * setting.noise_width

@@ -62,8 +62,7 @@ class RoughIntervals(Theory, Words):
 
     def interval_holds(self, bandit: Bandit, arm: int, true_mean: float) -> bool:
         """The good event is still that of the default intervals."""
-        error = bandit.means[arm] - true_mean
-        return bool(bandit.counts[arm] * error * error <= bandit.scale**2 * DEFAULT_C * bandit.log_horizon)
+        return bandit.is_within(arm, true_mean, DEFAULT_C * bandit.log_horizon)
 
     def interval_kind(self, setting: Setting) -> str:
         return f"mean ± {amount(setting.noise_width)}/√n, {NOT_USED}"

@@ -18,7 +18,7 @@ from bandit_tui.core.callbacks import CallingBack
 from bandit_tui.core.compilable import Terms, compiled_as, is_visible, layout_of
 from bandit_tui.core.compiler.freezing import is_current
 from bandit_tui.core.compiler.identity import users_classes
-from bandit_tui.core.policy import INTERVALS, Policy
+from bandit_tui.core.policy import Policy, overrides_intervals
 from bandit_tui.core.seal import sealed, whole
 from bandit_tui.core.simulation import COINS_PER_ROUND, unplayable
 from bandit_tui.plugins.adapting.adapter import Adapter
@@ -67,7 +67,7 @@ class GuardedPolicy(ShownPolicy):
         self._renew()
         super().__init__(owner, self.author.label)
         kind = type(self.inner)
-        self.has_own_intervals = any(getattr(kind, name) is not getattr(Policy, name) for name in INTERVALS)
+        self.has_own_intervals = overrides_intervals(kind)
 
     def follow(self, choice: EngineChoice, arm_names: Sequence[str]) -> None:
         self.engine_choice, self.qualification = choice, choice.qualification

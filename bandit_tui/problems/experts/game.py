@@ -37,7 +37,7 @@ class BestExpert(Hindsight):
 class ExpertGame(KArmedGame):
     """`pseudo_regret` stays that against the best arm, and the best expert's own is taken off it."""
 
-    switches = (*KArmedGame.switches, "means_move")  # type: ignore[assignment]
+    switches = (*KArmedGame.switches, "means_move")
     begin_pulls, pull, measure_pulls = KArmedGame.begin, KArmedGame.play, KArmedGame.measure_own
 
     def __init__(self, environment: Environment, policy: Policy, setup: Setup) -> None:

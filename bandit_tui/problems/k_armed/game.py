@@ -21,7 +21,7 @@ def is_ranked_in_hindsight(setting: Setting) -> bool:
 
 
 class KArmedGame(Game):
-    switches = ("full_information", "has_means")
+    switches = (*Game.switches, "full_information", "has_means")
 
     def __init__(self, environment: Environment, policy: Policy, setup: Setup) -> None:
         super().__init__(environment, policy, setup)

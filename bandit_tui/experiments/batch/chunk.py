@@ -74,7 +74,9 @@ def _play(scenario: Scenario, chunk: Chunk) -> Played:
         blank.game.judged &= recording.judged
         try:
             batch = Batch.of_runs(blank, scenario.seed, chunk.runs.start, ledger)
-            drive(batch, chunk.rounds_ahead, "auto", check, _slices_for(chunk))
+            # The interpreter starts small, or it could finish a chunk before it finds that compiling pays.
+            slices = Slices(compiled_rounds=_slices_for(chunk).compiled_rounds)
+            drive(batch, chunk.rounds_ahead, "auto", check, slices)
         except Exception as error:
             if isinstance(error, Cancelled) or type(blank) is Simulation:
                 raise

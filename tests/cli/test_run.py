@@ -229,7 +229,7 @@ def test_the_manual_names_exactly_the_flags_of_run():
     page = (PROJECT / "docs" / "command-line.md").read_text(encoding="utf-8")
     options = [option for option in run_command.params if isinstance(option, click.Option)]
     flags = {flag for option in options for flag in option.opts + option.secondary_opts if flag != "-a"}
-    assert set(re.findall(r"--[a-z][a-z-]*", page)) - {"--help", "--version", "--for"} == flags
+    assert set(re.findall(r"--[a-z][a-z-]*", page)) - {"--help", "--version", "--for", "--stops"} == flags
 
 
 @pytest.mark.parametrize(

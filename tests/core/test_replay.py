@@ -76,10 +76,10 @@ def test_a_pickled_scenario_gives_the_same_run(name):
     assert state_of(after(Run(twin), ROUNDS)) == state_of(after(Run(WORLDS[name]), ROUNDS))
 
 
-@pytest.mark.parametrize(("engine", "long"), [("compiled", 10**7), ("interpreted", 10_000)])
+@pytest.mark.parametrize(("engine", "long"), [("compiled", 10**7), ("interpreted", 12_000)])
 def test_memory_is_flat_in_the_horizon(engine, long):
     def peak_bytes(horizon):
-        run = Run(load_scenario(np.linspace(0.1, 0.9, 40), horizon=horizon), "ucb1")
+        run = Run(load_scenario([0.1, 0.5, 0.9], horizon=horizon), "ucb1")
         run.at(1, engine=engine)
         tracemalloc.start()
         try:
@@ -88,7 +88,8 @@ def test_memory_is_flat_in_the_horizon(engine, long):
         finally:
             tracemalloc.stop()
 
-    assert peak_bytes(long) < peak_bytes(100) + 40_000
+    # By the shorter horizon, the blocks of rewards that are drawn ahead have their full size.
+    assert peak_bytes(long) < peak_bytes(2000) + 40_000
 
 
 def test_pseudo_regret_keeps_its_figures_over_a_long_run():

@@ -219,7 +219,7 @@ def test_a_comparison_finds_out_only_for_long_work(monkeypatch):
     monkeypatch.setattr(qualifying.Qualification, "settle", lambda _: asked.append(True))
     monkeypatch.setattr("bandit_tui.core.job._WORTH_COMPILING_SECONDS", 0.0)
     for seconds, is_asked in ((np.inf, False), (0.0, True)):
-        monkeypatch.setattr("bandit_tui.plugins.guard.simulation._FIRST_COMPILING_SECONDS", seconds)
+        monkeypatch.setattr("bandit_tui.plugins.guard.simulation.FIRST_COMPILING_SECONDS", seconds)
         [result] = compare(SCENARIO, [Steady], runs=2, jobs=1).report()["results"]
         assert (result["pseudo_regret"]["mean"], bool(asked)) == (pytest.approx(60), is_asked)
 

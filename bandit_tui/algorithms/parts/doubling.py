@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from bandit_tui.algorithms.parts.restarts import Restarting, Stage
+from bandit_tui.algorithms.parts.restarts import Restarting, SinceRestart
 from bandit_tui.core.arrays import constant
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Compilable, compiled_as, restore
@@ -23,7 +23,7 @@ def stage_settings(setting: Setting) -> list[Setting]:
     return [replace(setting, horizon=2 << number) for number in range((setting.horizon + 1).bit_length() - 1)]
 
 
-class _SealedStage(Stage):
+class _SealedStage(SinceRestart):
     """For a user's rule."""
 
     def __init__(self, bandit: Bandit, unplayed: Bandit) -> None:

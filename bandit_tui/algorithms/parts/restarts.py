@@ -8,7 +8,7 @@ from bandit_tui.core.compilable import Compilable, restore
 from bandit_tui.core.policy import Bandit, Explanation, Policy, Posterior, Setting, View
 
 
-class Stage(Compilable):
+class SinceRestart(Compilable):
     """A bandit that holds only what was seen since the latest restart."""
 
     def __init__(self, bandit: Bandit, unplayed: Bandit) -> None:
@@ -30,7 +30,7 @@ class Restarting(Policy):
 
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
-        self.stage = Stage(bandit.afresh(), bandit.afresh())
+        self.stage = SinceRestart(bandit.afresh(), bandit.afresh())
         self.rounds_before = 0
         self.pulls_before = bandit.pulls.copy()
         self.pulls_heard = self.stale_pulls = 0

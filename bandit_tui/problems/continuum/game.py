@@ -5,7 +5,7 @@ from bisect import bisect
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
+from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import Setup
@@ -29,7 +29,7 @@ class CurveGame(KArmedGame):
         self.top_mean = float(np.max(environment.means))
         self.arms_in_use = 0 if setting.continuum else setting.arms
         self.best_in_use = -math.inf if setting.continuum else self.top_mean
-        self.activated: Ints = np.zeros(setting.arms * setting.continuum, np.int64)
+        self.activated = np.zeros(setting.arms * setting.continuum, np.int16)
         """The first `arms_in_use` are the points pulled so far, by their first pulls."""
 
     def charge(self, arm: int) -> None:

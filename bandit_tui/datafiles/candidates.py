@@ -9,7 +9,7 @@ import numpy as np
 from bandit_tui.datafiles import vocabulary as words
 from bandit_tui.datafiles.columns import Column, find_column, is_index, named
 from bandit_tui.datafiles.notation import Kind
-from bandit_tui.datafiles.roles import FORMS, Roles
+from bandit_tui.datafiles.roles import FORMS, Roles, maybe_trials
 from bandit_tui.datafiles.shapes import Reading
 from bandit_tui.datafiles.wording import ambiguous, listed
 from bandit_tui.support.errors import InputError
@@ -56,7 +56,7 @@ def _choices(roles: Roles, columns: list[Column], reading: Reading) -> Iterator[
 
 def _asked_for(columns: list[Column], reading: Reading) -> list[Column | None]:
     """The columns of arms, rewards, means and trials that the reading names."""
-    names = (reading.arm_column, reading.reward_column, reading.mean_column, reading.trials_column)
+    names = (reading.arm_column, reading.reward_column, reading.mean_column, reading.trials_column or None)
     _, reward, mean, trials = asked = [None if name is None else find_column(columns, name) for name in names]
     if len(used := [each for each in asked if each]) > len(set(used)):
         raise InputError("one column cannot play two parts. Give each flag a column of its own.")
@@ -84,8 +84,8 @@ def _fitting(columns: list[Column], reading: Reading) -> list[Roles]:
     if reward and trials:
         return _by_arm("trials", names, [reward, trials])
     if reward:
-        maybe_trials = [] if arm or reward.in_unit else named(rest, words.TRIALS)
-        counts = [roles for each in maybe_trials for roles in _by_arm("trials", names, [reward, each])]
+        totals = maybe_trials(reward, rest) if reading.trials_column is None else []
+        counts = [roles for each in totals for roles in _by_arm("trials", names, [reward, each])]
         return counts + _logs(names, rest, [reward])
     return _unasked(columns, rest, names, Roles("table", rounds, _table_arms(rest)), reading)
 

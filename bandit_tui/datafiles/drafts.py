@@ -10,7 +10,7 @@ from typing import Any
 from bandit_tui.datafiles.candidates import choose
 from bandit_tui.datafiles.columns import Column, is_index
 from bandit_tui.datafiles.grid import Grid
-from bandit_tui.datafiles.roles import ARMS, FORMS, Roles
+from bandit_tui.datafiles.roles import ARMS, FORMS, Roles, keys_against_counts
 from bandit_tui.datafiles.shapes import AmbiguousData, Reading
 from bandit_tui.datafiles.source import opened
 from bandit_tui.datafiles.wording import Notes
@@ -55,7 +55,7 @@ class Draft:
 
     def with_form(self, form: str) -> "Draft":
         """A table starts with every column of numbers. The others keep the arms and the first numbers."""
-        unset = dict.fromkeys(FORMS[self.form].optional.values())
+        unset = dict.fromkeys([*FORMS[self.form].optional.values(), "trials_column"])
         blank = replace(self, form=form, roles={}).with_options(returns=False, **unset)
         if form == "table":
             numbers = [each for each in self.columns if each.is_numeric]
@@ -100,7 +100,10 @@ class Draft:
         if self.form == "table":
             return {"columns": tuple(words.values())}
         keys = FORMS[self.form].keys
-        return {keys[role]: words[at] for at, role in self.roles.items() if role in keys}
+        named = {keys[role]: words[at] for at, role in self.roles.items() if role in keys}
+        for at in (at for at, role in self.roles.items() if role == "rewards"):
+            named |= keys_against_counts(self.columns[at], self.columns)
+        return named
 
 
 class DataFile:
@@ -115,7 +118,8 @@ class DataFile:
             return Grid(text, separator, reading, notes).columns
 
     def columns(self, options: Reading) -> list[Column]:
-        return self._peek(replace(options, returns=False, range=None, minimise=None, propensity_column=None))
+        unset: dict[str, Any] = dict.fromkeys(("range", "minimise", "propensity_column", "trials_column"))
+        return self._peek(replace(options, returns=False, **unset))
 
     def drafts(self, readings: Sequence[Reading]) -> Iterator[Draft]:
         """One for each reading or, if that is ambiguous, each candidate. None where no columns show."""

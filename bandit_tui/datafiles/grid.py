@@ -14,10 +14,10 @@ from bandit_tui.datafiles.columns import Column
 from bandit_tui.datafiles.conditions import Conditions
 from bandit_tui.datafiles.layout import find_layout
 from bandit_tui.datafiles.notation import Kind, Notation
-from bandit_tui.datafiles.roles import Roles
+from bandit_tui.datafiles.roles import Roles, maybe_trials
 from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.shapes import Reading
-from bandit_tui.datafiles.vocabulary import GROUPS, PROSE, SUMMARIES, TOTALS, TRIALS, key
+from bandit_tui.datafiles.vocabulary import GROUPS, PROSE, SUMMARIES, TOTALS, key
 from bandit_tui.datafiles.wording import Notes, quoted
 from bandit_tui.support.cancel import check
 from bandit_tui.support.errors import InputError, located
@@ -111,8 +111,8 @@ class Grid:
         unused = [each for each in self.columns if each not in used and (each.name or any(each.sample))]
         self._notes.set_aside("column", [each.label for each in unused], "")
         remarks = self._notes.remarks
-        if form == "log" and not numbers[0].in_unit:
-            for each in [each for each in unused if each.has_word(TRIALS)][:1]:
+        if form == "log":
+            for each in maybe_trials(numbers[0], unused)[:1]:
                 remarks.append(f"Each row is one pull. If {each.label} counts pulls, give --trials-column.")
         if label and form == "trials":
             for each in [each for each in unused if each.key in GROUPS and each.crosses(label)][:1]:

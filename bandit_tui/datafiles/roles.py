@@ -1,9 +1,10 @@
 """The kinds of data file, and the part that each column plays in one."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from bandit_tui.datafiles.columns import Column
-from bandit_tui.datafiles.vocabulary import COSTS
+from bandit_tui.datafiles.vocabulary import COSTS, EXPOSURES, TRIALS
 from bandit_tui.datafiles.wording import listed
 
 ARMS = "arms"
@@ -36,6 +37,17 @@ FORMS = {
 }
 
 
+def maybe_trials(reward: Column, columns: Iterable[Column]) -> list[Column]:
+    """The columns that would make each row a total of many pulls. A reward of 0 or 1 is one pull's."""
+    wholes = [each for each in columns if each is not reward and each.is_whole and not reward.in_unit]
+    return [each for each in wholes if each.key in TRIALS or each.has_word(EXPOSURES)]
+
+
+def keys_against_counts(reward: Column, columns: Iterable[Column]) -> dict[str, str]:
+    """What else it takes to ask for a log."""
+    return {"trials_column": ""} if maybe_trials(reward, columns) else {}
+
+
 class Roles(NamedTuple):
     form: str
     label: Column | None
@@ -61,7 +73,8 @@ class Roles(NamedTuple):
         if self.form == "table":
             return {"columns": tuple(each.word(columns) for each in self.numbers)}
         keys = FORMS[self.form].keys
-        return {keys[role]: own[0].word(columns) for role, own in self.by_role().items() if role in keys}
+        named = {keys[role]: own[0].word(columns) for role, own in self.by_role().items() if role in keys}
+        return named | (keys_against_counts(self.numbers[0], columns) if self.form == "log" else {})
 
     @property
     def are_counts(self) -> bool:

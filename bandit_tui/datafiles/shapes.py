@@ -21,7 +21,7 @@ class Reading:
     returns: bool = False
     range: tuple[float, float] | None = None
     trials_column: str | None = None
-    """In a list of arms, how many trials earned the total in `reward_column`."""
+    """In a list of arms, how many trials earned the total in `reward_column`. '' says that it is a log."""
     header: bool | None = None
     """Whether the first row names the columns. None decides from the file."""
     decimal: str | None = None

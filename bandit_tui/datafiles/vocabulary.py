@@ -40,6 +40,8 @@ SUCCESSES = _words("successes success clicks link_clicks interactions conversion
 MAYBE_SUCCESSES = _words("results purchases installs leads orders signups")
 TRIALS = _words("""trials impressions impression impr visitors visits views sessions pulls plays attempts
     users n total count""")
+EXPOSURES = TRIALS - _words("n total count") | _words("clicks")
+"""Words that may mean trials even as part of a heading."""
 FAILURES = _words("failures failure losses misses")
 NEGATIVES = FAILURES | _words("0 false no not non")
 HEADINGS = INDEXES | NAMES | REWARDS | MEANS | MAYBE_MEANS | SUCCESSES | TRIALS

@@ -165,7 +165,6 @@ def test_counts_under_unknown_names_are_the_first_advice(read, header):
 def test_daily_counts_are_advised_before_a_log_and_failures_are_no_trials(read, refusal):
     text = lines("ad,Link clicks,# of Impressions|A,10,200|B,2,100|A,5,100|B,3,150")
     assert "a list of counts" in refusal(text).splitlines()[1]
-    assert "--trials-column" in read(text, arm_column="ad", reward_column="2").report
     assert "--trials-column" not in refusal(lines("variant,False,True|A,190,10|B,98,2"), header=True)
 
 
@@ -224,3 +223,19 @@ def test_a_condition_that_cannot_be_meant_is_refused(refusal, where, words):
 def test_the_printed_command_keeps_the_conditions(tmp_path):
     (path := tmp_path / "ads.csv").write_text(AD_GROUPS)
     assert "--where Campaign=Hats" in Run(load_scenario(path, **CLICKS, where="Campaign=Hats")).command()
+
+
+@pytest.mark.parametrize("trials", ["Impr.", "# of Impressions", "Clicks", "n"])
+def test_totals_are_not_taken_for_single_pulls_when_their_trials_are_forgotten(read, trials):
+    text = lines(f"ad,Orders,{trials}|A,10,200|B,2,10|A,5,100|B,3,15")
+    with pytest.raises(AmbiguousData) as caught:
+        read(text, arm_column="ad", reward_column="Orders")
+    counts, log = (read(text, **one.given()) for one in caught.value.candidates)
+    assert counts.means == pytest.approx([15 / 300, 5 / 25])
+    assert [rewards.tolist() for rewards in log.rewards] == [[10, 5], [2, 3]]
+
+
+def test_a_scenario_file_that_names_no_trials_means_a_log(tmp_path):
+    (tmp_path / "ads.csv").write_text(lines("ad,orders,views|A,10,200|B,2,10|A,5,100|B,3,15"))
+    (tmp_path / "ads.toml").write_text('rewards = "ads.csv"\narm_column = "ad"\nreward_column = "orders"')
+    assert Run(load_scenario(tmp_path / "ads.toml"), "ucb1").at(0).true_means.tolist() == [7.5, 2.5]

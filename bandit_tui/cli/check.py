@@ -6,15 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bandit_tui.cli.given import algorithms_from
 from bandit_tui.cli.interruption import exit_interrupted
-from bandit_tui.cli.options import (
-    OUTPUT_FILE,
-    algorithm_option,
-    algorithms_from,
-    jobs_option,
-    json_option,
-    world_option,
-)
+from bandit_tui.cli.options import OUTPUT_FILE, algorithm_option, jobs_option, json_option, world_option
 from bandit_tui.cli.output import print_json, print_text
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.files import check_output

@@ -3,10 +3,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bandit_tui.cli.given import algorithms_from, scenario_from
 from bandit_tui.cli.many_runs import many_runs_options, played, plots_of, reporting
-from bandit_tui.cli.options import algorithms_from, scenario_from, scenario_options
+from bandit_tui.cli.options import scenario_options
 from bandit_tui.cli.output import print_json, print_paragraph, print_tables, print_text
 from bandit_tui.cli.plots import require_plots
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.numbers import amount
 from bandit_tui.support.text import printable
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from bandit_tui.experiments.compare.comparison import Comparison
 
 
-@click.command("compare")
+@click.command("compare", cls=Sectioned)
 @many_runs_options(("regret", "histogram", "best-arm", "reward"))
 @click.option("--curves", is_flag=True, help="With --json: add the curves and the histogram.")
 @scenario_options

@@ -3,15 +3,10 @@ from typing import Any
 
 import click
 
-from bandit_tui.cli.options import (
-    algorithms_from,
-    arms_option,
-    json_option,
-    run_option,
-    scenario_from,
-    scenario_options,
-)
+from bandit_tui.cli.given import algorithms_from, scenario_from
+from bandit_tui.cli.options import arms_option, json_option, run_option, scenario_options
 from bandit_tui.cli.output import print_displayed, print_json, print_text
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.text import printable
 
@@ -21,7 +16,7 @@ _USAGE = (
 )
 
 
-@click.command("diff")
+@click.command("diff", cls=Sectioned)
 @json_option
 @run_option
 @arms_option

@@ -2,18 +2,13 @@ from typing import Any
 
 import click
 
-from bandit_tui.cli.options import (
-    algorithm_option,
-    algorithms_from,
-    data_options,
-    json_option,
-    scenario_from,
-    seed_option,
-)
+from bandit_tui.cli.given import algorithms_from, scenario_from
+from bandit_tui.cli.options import algorithm_option, data_options, json_option, seed_option
 from bandit_tui.cli.output import print_displayed, print_json
+from bandit_tui.cli.sections import Sectioned
 
 
-@click.command("evaluate")
+@click.command("evaluate", cls=Sectioned)
 @click.argument("scenario", metavar="LOG", type=click.Path())
 @algorithm_option
 @json_option

@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
+from bandit_tui.cli.given import algorithms_from, scenario_from
 from bandit_tui.cli.many_runs import exit_if_partial, until_interrupted
 from bandit_tui.cli.options import (
     COUNT,
     NUMBER,
     algorithm_option,
-    algorithms_from,
     complete_scenario,
     data_options,
     jobs_option,
@@ -16,13 +16,13 @@ from bandit_tui.cli.options import (
     law_options,
     means_option,
     plausible_option,
-    scenario_from,
     seed_option,
 )
 from bandit_tui.cli.output import print_displayed, print_json
+from bandit_tui.cli.sections import Sectioned
 
 
-@click.command("how-long")
+@click.command("how-long", cls=Sectioned)
 @click.argument("scenario", metavar="[DATA]", required=False, shell_complete=complete_scenario)
 @means_option
 @click.option("--delta", type=NUMBER, help="The chance of naming a wrong arm that you allow; by default 5%.")

@@ -3,13 +3,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from bandit_tui.cli.options import (
-    complete_scenario,
-    json_option,
-    scenario_flags,
-    scenario_from,
-    scenario_keys,
-)
+from bandit_tui.cli.given import scenario_from, scenario_keys
+from bandit_tui.cli.options import complete_scenario, json_option, scenario_flags
 from bandit_tui.cli.output import print_json, print_table, print_text
 from bandit_tui.cli.stops import print_stops
 from bandit_tui.core.course import Week

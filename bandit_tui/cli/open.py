@@ -4,15 +4,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bandit_tui.cli.given import scenario_keys
 from bandit_tui.cli.opening import app_options, charset_from, study_from
-from bandit_tui.cli.options import Options, scenario_keys
+from bandit_tui.cli.options import Options
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.errors import InputError
 
 if TYPE_CHECKING:
     from bandit_tui.tui.preferences import Preferences
 
 
-@click.command("open")
+@click.command("open", cls=Sectioned)
 @click.option("--visitor", is_flag=True, hidden=True)
 @click.option("--preview", is_flag=True, help="Data: first choose on screen how to read the file.")
 @app_options

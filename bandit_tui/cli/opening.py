@@ -13,6 +13,7 @@ from bandit_tui.cli.options import (
     run_option,
     scenario_options,
 )
+from bandit_tui.cli.sections import under
 from bandit_tui.scenario.tabs import EXAMPLES, ORDERS, TABS
 
 if TYPE_CHECKING:
@@ -21,35 +22,36 @@ if TYPE_CHECKING:
     from bandit_tui.tui.viewer import Viewer
 
 _THEMES = ("dark", "light", "terminal")
+_showing, _touring = map(under, ("What is shown", "Tours, games and quizzes"))
 
 _view_options = combined(
-    click.option("--view", type=click.Choice(TABS, case_sensitive=False), help="The tab to show."),
-    click.option("--panel", metavar="NAME", help="Which of the tab's views, by name or number."),
-    click.option("--arm", metavar="ARM", help="The arm to select, by name or number."),
-    click.option("--order", type=click.Choice(ORDERS), help="How the arms are sorted."),
-    click.option("--row", type=click.IntRange(1), metavar="N", help="When, Compare: the row to select."),
-    click.option("--scroll", type=int, metavar="PAGES", help="Table tab: how far it is scrolled."),
-    click.option("--log-time", is_flag=True, help="Use a logarithmic time axis."),
-    click.option("--hide-means", is_flag=True, help="Hide the true means."),
-    click.option("--show-means", is_flag=True, help="Show them where they would be hidden."),
-    click.option("--ghost", metavar="FLAGS", help="Add the curve of another run, such as '-a se --seed 1'."),
-    click.option("--runs", type=COUNT, help="Compare tab: the runs of each algorithm."),
-    click.option("--over", metavar="KEY=V1,V2,...", help="Compare tab: what to sweep."),
-    click.option("--compare", multiple=True, metavar="SPEC", help="Compare tab: an algorithm to show."),
-    click.option("--example", type=click.Choice(EXAMPLES), help="Compare tab: the run to select."),
-    click.option("--lab", metavar="KEY=VALUE,...", help="Lab tab: its settings, such as m=400,epsilon=0.05."),
+    _showing("--view", type=click.Choice(TABS, case_sensitive=False), help="The tab to show."),
+    _showing("--panel", metavar="NAME", help="Which of the tab's views, by name or number."),
+    _showing("--arm", metavar="ARM", help="The arm to select, by name or number."),
+    _showing("--order", type=click.Choice(ORDERS), help="How the arms are sorted."),
+    _showing("--row", type=click.IntRange(1), metavar="N", help="When, Compare: the row to select."),
+    _showing("--scroll", type=int, metavar="PAGES", help="Table tab: how far it is scrolled."),
+    _showing("--log-time", is_flag=True, help="Use a logarithmic time axis."),
+    _showing("--hide-means", is_flag=True, help="Hide the true means."),
+    _showing("--show-means", is_flag=True, help="Show them where they would be hidden."),
+    _showing("--ghost", metavar="FLAGS", help="Add the curve of another run, such as '-a se --seed 1'."),
+    _showing("--runs", type=COUNT, help="Compare tab: the runs of each algorithm."),
+    _showing("--over", metavar="KEY=V1,V2,...", help="Compare tab: what to sweep."),
+    _showing("--compare", multiple=True, metavar="SPEC", help="Compare tab: an algorithm to show."),
+    _showing("--example", type=click.Choice(EXAMPLES), help="Compare tab: the run to select."),
+    _showing("--lab", metavar="KEY=VALUE,...", help="Lab tab: its settings, such as m=400,epsilon=0.05."),
 )
 _mode_options = combined(
-    click.option("--stop", type=COUNT, help="A stop of the scenario's tour, from 1."),
-    click.option("--caption", type=COUNT, help="That stop's caption, over what the other flags show."),
-    click.option("--answer", is_flag=True, help="With a stop: show the answer to its question."),
-    click.option("--given", multiple=True, metavar="SPEC", help="A policy for the tour, in place of -a."),
-    click.option("--by-hand", is_flag=True, help="Play the run yourself."),
-    click.option("--pulled", metavar="ARM,ARM,...", help="The same, with these pulls made."),
-    click.option("--quiz", is_flag=True, help="Start the quiz."),
-    click.option("--score", metavar="RIGHT/ASKED", help="Take up a quiz with this score."),
-    click.option("--question", type=COUNT, metavar="ROUND", help="Quiz: ask the question after this round."),
-    click.option("--guess", metavar="ARM", help="Quiz: answer it."),
+    _touring("--stop", type=COUNT, help="A stop of the scenario's tour, from 1."),
+    _touring("--caption", type=COUNT, help="That stop's caption, over what the other flags show."),
+    _touring("--answer", is_flag=True, help="With a stop: show the answer to its question."),
+    _touring("--given", multiple=True, metavar="SPEC", help="A policy for the tour, in place of -a."),
+    _touring("--by-hand", is_flag=True, help="Play the run yourself."),
+    _touring("--pulled", metavar="ARM,ARM,...", help="The same, with these pulls made."),
+    _touring("--quiz", is_flag=True, help="Start the quiz."),
+    _touring("--score", metavar="RIGHT/ASKED", help="Take up a quiz with this score."),
+    _touring("--question", type=COUNT, metavar="ROUND", help="Quiz: ask the question after this round."),
+    _touring("--guess", metavar="ARM", help="Quiz: answer it."),
 )
 moment_options = combined(
     at_option,

@@ -7,16 +7,8 @@ from typing import Any
 import click
 
 from bandit_tui.algorithms.spec import Algorithm, parse_settings
-from bandit_tui.cli.options import (
-    Options,
-    algorithm_option,
-    algorithms_from,
-    change_options,
-    run_option,
-    runs_from,
-    scenario_keys,
-    with_means_moved,
-)
+from bandit_tui.cli.given import algorithms_from, runs_from, scenario_keys, with_means_moved
+from bandit_tui.cli.options import Options, algorithm_option, change_options, run_option
 from bandit_tui.runs.run import Run
 from bandit_tui.study.cursor.spelling import breakpoint_from
 from bandit_tui.study.ghost import Ghost

@@ -4,6 +4,7 @@ import click
 
 from bandit_tui.cli.opening import charset_from
 from bandit_tui.cli.pictures import camera_from, deliver, picture_options, size_from
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.numbers import number_from
 
@@ -12,7 +13,7 @@ _MOST_FRAMES = 5000
 _FRAMES_A_SECOND = 10
 
 
-@click.command("record")
+@click.command("record", cls=Sectioned)
 @click.option("--tour", is_flag=True, help="Record the scenario's tour, from --stop or its start.")
 @click.option("--to", metavar="ROUND", help="Where a span from --at ends. By default, the horizon.")
 @click.option(

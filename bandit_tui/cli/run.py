@@ -3,16 +3,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bandit_tui.cli.given import runs_from
 from bandit_tui.cli.options import (
     OUTPUT_FILE,
     at_option,
     json_option,
     realised_option,
     run_option,
-    runs_from,
     scenario_options,
 )
 from bandit_tui.cli.output import print_json, print_paragraph, print_table, print_tables, print_text
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.numbers import decimal, places_for
 from bandit_tui.support.text import printable
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from bandit_tui.runs.run import Run
 
 
-@click.command("run")
+@click.command("run", cls=Sectioned)
 @at_option
 @realised_option
 @json_option

@@ -12,11 +12,12 @@ import click
 from bandit_tui.cli.open import open_command
 from bandit_tui.cli.opening import app_options, study_from
 from bandit_tui.cli.options import Options
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.errors import InputError, missing_extra
 from bandit_tui.tui.speeds import speed_from
 
 
-@click.command("serve")
+@click.command("serve", cls=Sectioned)
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks one.")
 @click.option("--public-url", metavar="URL", help="The address that visitors use, behind a proxy.")

@@ -5,12 +5,13 @@ import click
 
 from bandit_tui.cli.opening import charset_from
 from bandit_tui.cli.pictures import camera_from, deliver, picture_options
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.errors import InputError
 
 _FORMATS = {".svg": "svg", ".txt": "text", "": "text"}
 
 
-@click.command("snapshot")
+@click.command("snapshot", cls=Sectioned)
 @click.option(
     "--format",
     "form",

@@ -3,14 +3,16 @@ from typing import Any
 
 import click
 
+from bandit_tui.cli.given import algorithms_from, scenario_from
 from bandit_tui.cli.many_runs import many_runs_options, played, plots_of, reporting
-from bandit_tui.cli.options import algorithms_from, scenario_from, scenario_options
+from bandit_tui.cli.options import scenario_options
 from bandit_tui.cli.output import print_json, print_sections, print_text
 from bandit_tui.cli.plots import require_plots
+from bandit_tui.cli.sections import Sectioned
 from bandit_tui.support.errors import InputError
 
 
-@click.command("sweep")
+@click.command("sweep", cls=Sectioned)
 @click.option("--over", multiple=True, metavar="KEY=VALUES", help="What to vary, and its values.")
 @many_runs_options(("regret", "spread", "quantiles", "best-arm", "reward"))
 @scenario_options

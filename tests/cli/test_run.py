@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from bandit_tui.cli import main
-from bandit_tui.cli.options import runs_from
+from bandit_tui.cli.given import runs_from
 from bandit_tui.cli.run import run_command
 from bandit_tui.support.text import width_of
 from tests.core.worlds import arms

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from bandit_tui.core.arrays import Floats, Ints
@@ -34,6 +35,11 @@ def count_column(heading: str, counts: Ints, most: int) -> ArmColumn:
 
 def share_column(heading: str, shares: Floats, ink: str = "text") -> ArmColumn:
     return ArmColumn(heading, 5, lambda arm: f"{shares[arm]:.1%}" if shares[arm] < 0.9995 else "100%", ink)
+
+
+def bound_column(limits: Floats) -> ArmColumn:
+    """The most pulls that a theorem allows."""
+    return ArmColumn("bound", 9, lambda arm: amount(np.floor(limits[arm])), "note")
 
 
 class ArmTable(NamedTuple):

@@ -6,10 +6,9 @@ import numpy as np
 from scipy.special import betaincinv, chdtrc, ndtri, stdtrit
 
 from bandit_tui.theory.guarantees import Floats
+from bandit_tui.theory.tails import LEAST_EXPECTED
 
 CONFIDENCE = 0.95
-LEAST_EXPECTED = 5
-"""Of successes, or of failures, below which a count says little and χ² is not to be trusted."""
 _SIMULATED_LOGS = 1999
 
 

@@ -5,11 +5,12 @@ from itertools import pairwise, starmap
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bandit_tui.theory.tails import LEAST_EXPECTED
+
 Ints = NDArray[np.int64]
 
 # A false alarm withholds a verdict. The bound below makes one about ten times rarer than this.
 _FALSE_ALARMS = 0.01
-_LEAST_EXPECTED = 5
 _CUTS_TRIED = 32
 _PIECES_TRIED = (512, 128, 32)
 _MOST_STRETCHES = 1000
@@ -55,7 +56,7 @@ def _in_pieces(arms: Ints, cuts: Ints, pieces: int) -> tuple[Ints, Ints]:
 def _swings(arms: Ints, cuts: Ints) -> list[int]:
     """Where to cut shares that go to and fro, as between weekdays and weekends. No one cut shows that."""
     for pieces in _PIECES_TRIED:
-        if min(pieces, len(cuts)) * _LEAST_EXPECTED * np.count_nonzero(np.bincount(arms)) > len(arms):
+        if min(pieces, len(cuts)) * LEAST_EXPECTED * np.count_nonzero(np.bincount(arms)) > len(arms):
             continue
         tried, counts = _in_pieces(arms, cuts, pieces)
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / len(arms)
@@ -73,7 +74,7 @@ def _clearest_change(arms: Ints, cuts: Ints) -> int:
     """The cut across which the shares differ most, or 0 if chance explains them all."""
     tried, counts = _in_pieces(arms, cuts, _CUTS_TRIED)
     totals, share = counts.sum(axis=0), tried[:, None] / len(arms)
-    telling = totals * np.minimum(share, 1 - share) >= _LEAST_EXPECTED
+    telling = totals * np.minimum(share, 1 - share) >= LEAST_EXPECTED
     surprises = (np.cumsum(counts[:-1], axis=0) - share * totals) ** 2 / (share * (1 - share) * totals)
     statistics = np.sum(surprises, axis=1, where=telling)
     alarms = _tail_bound(statistics, telling.sum(axis=1)) < _FALSE_ALARMS / len(tried)

@@ -9,6 +9,8 @@ from bandit_tui.theory.guarantees import Floats
 # Every variable in [0, 1] is sub-Gaussian with these: by symmetrisation, and by Hoeffding's lemma.
 SIMPLE_PROXY = 1.0
 SHARP_PROXY = 0.25
+LEAST_EXPECTED = 5
+"""Of successes, or of failures, below which a count says little and χ² is not to be trusted."""
 Z_95 = 1.959963984540054
 
 

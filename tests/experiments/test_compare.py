@@ -4,7 +4,7 @@ from scipy import stats
 
 from bandit_tui import InputError, Run, compare, load_scenario, plot_of
 from bandit_tui.experiments.compare import result as result_module
-from bandit_tui.experiments.compare.comparison import sample_rounds
+from bandit_tui.experiments.compare.comparison import plotted_rounds
 from bandit_tui.experiments.compare.running_sums import RunningSums
 from bandit_tui.experiments.plots.histogram import histogram_edges
 
@@ -108,8 +108,8 @@ def test_forcing_a_sleeping_arm_names_the_run(write):
 
 
 @pytest.mark.parametrize("horizon", [1, 2, 3, 250, 251, 1000, 12_345, 10**9])
-def test_sample_rounds_rise_to_the_horizon_and_stay_few(horizon):
-    rounds = sample_rounds(horizon)
+def test_plotted_rounds_rise_to_the_horizon_and_stay_few(horizon):
+    rounds = plotted_rounds(horizon)
     assert (rounds[0], rounds[-1]) == (1, horizon)
     assert np.all(np.diff(rounds) > 0)
     assert min(horizon, 125) <= len(rounds) < 600

@@ -2,9 +2,10 @@ import math
 
 import numpy as np
 
-from bandit_tui.algorithms.parts.wording import HorizonIntervals, listed
+from bandit_tui.algorithms.parts.wording import HorizonIntervals
 from bandit_tui.core.needs import ALL_AWAKE
 from bandit_tui.core.policy import Bandit, Explanation, Floats, Policy, Setting, View, parameter
+from bandit_tui.core.view import listed
 from bandit_tui.support.numbers import places_to_tell, sum_shown, told_apart
 from bandit_tui.theory.guarantees import Guarantee, gap_bound
 

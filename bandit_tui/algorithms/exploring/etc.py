@@ -2,10 +2,11 @@ import math
 
 import numpy as np
 
-from bandit_tui.algorithms.parts.wording import listed, tie_rule
+from bandit_tui.algorithms.parts.wording import tie_rule
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.needs import ALL_AWAKE
 from bandit_tui.core.policy import Bandit, Explanation, Floats, Policy, Setting, Value, View, parameter
+from bandit_tui.core.view import listed
 from bandit_tui.support.numbers import decimal, told_apart
 from bandit_tui.theory.guarantees import DEFAULT_C, Guarantee, exploration_length, gaps_of
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from bandit_tui.algorithms.parts.wording import RoughIntervals, listed
+from bandit_tui.algorithms.parts.wording import RoughIntervals
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.policy import Bandit, Explanation, Policy, View
+from bandit_tui.core.view import listed
 from bandit_tui.support.numbers import decimal, told_apart
 from bandit_tui.support.text import counted
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.core.policy import NOT_USED, Bandit, Explanation, Setting, Theory, View, Words, risk_with
-from bandit_tui.core.view import listed as listed
+from bandit_tui.core.view import listed
 from bandit_tui.support.numbers import amount, decimal, places_to_tell, sum_shown, times, told_apart
 from bandit_tui.theory.guarantees import DEFAULT_C
 

@@ -220,7 +220,7 @@ class Comparison(DisplayedRuns):
         return {**columns_of([result.row() for result in self.results]), **extra}
 
 
-def sample_rounds(horizon: int) -> tuple[int, ...]:
+def plotted_rounds(horizon: int) -> tuple[int, ...]:
     """Every early round, then steps of 5%, then even steps: smooth on a linear axis and on a log one."""
     rounds, widest = [1], -(-horizon // EVEN_SAMPLES)
     while rounds[-1] < horizon:
@@ -261,7 +261,7 @@ def comparing(
 ) -> Generator[Comparison, None, None]:
     """`compare`, giving the result so far whenever more runs finish. Close it, or set `cancel`, to stop."""
     scenario, execution = opened_with(scenario, keys)
-    players, rounds = algorithms_in(algorithms, scenario.algorithms), sample_rounds(scenario.horizon)
+    players, rounds = algorithms_in(algorithms, scenario.algorithms), plotted_rounds(scenario.horizon)
     planned = Comparison.planned(scenario, players, rounds, execution)
     labels = [{"algorithm": result.algorithm} for result in planned.results]
     if not scenario.alternative:

@@ -27,7 +27,8 @@ from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.numbers import p_value, places_for, rounded
 from bandit_tui.support.text import counted, printable
-from bandit_tui.theory.rates import CONFIDENCE, LEAST_EXPECTED
+from bandit_tui.theory.rates import CONFIDENCE
+from bandit_tui.theory.tails import LEAST_EXPECTED
 
 _USUAL_ALGORITHMS = ("uniform", "thompson", "kl-ucb")
 _FEW_ROWS = 10

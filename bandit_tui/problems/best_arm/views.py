@@ -135,7 +135,7 @@ class BestArmViews(Views):
     def exhibits(self, hides_next: bool) -> Sequence[Exhibit]:
         snapshot, optimal = self.snapshot, self.difficulty.shares
         columns = [
-            number_column("Δ", snapshot.true_means.max() - snapshot.true_means),
+            number_column("Δ", snapshot.gaps),
             count_column("pulls", snapshot.bandit.pulls, snapshot.round),
             share_column("share", self.shares),
             share_column("w*", optimal, "note"),

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Annotated
 
-from msgspec import Meta, to_builtins
+from msgspec import Meta
 
 from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core.needs import A_CONTINUUM
@@ -18,7 +18,7 @@ from bandit_tui.problems.k_armed.late.game import require_room_in_flight
 from bandit_tui.problems.k_armed.problem import K_ARMED
 from bandit_tui.problems.k_armed.schema import Distribution, KArmedFile
 from bandit_tui.problems.problem import World
-from bandit_tui.scenario.fields import Number, Spread
+from bandit_tui.scenario.fields import Number, Spread, keys_set, refuse_keys
 from bandit_tui.scenario.schema import ScenarioFile
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.limits import MAX_ARMS
@@ -77,12 +77,11 @@ def build(file: CurveFile, *_: object) -> World:
 
 
 def _require_fitting_keys(file: CurveFile) -> None:
-    given = {key for key, value in to_builtins(file).items() if value != ()}
+    given = keys_set(file)
     for key in (key for key in ("grid", "lipschitz") if key in given and not file.curve):
         raise InputError(f"'{key}' needs a curve, such as curve = [[0, 0.2], [0.6, 0.9], [1, 0.1]].")
     refused = {*KArmedFile.__struct_fields__} - {*ScenarioFile.__struct_fields__, *_K_ARMED_KEYS}
-    for key in sorted(given & refused):
-        raise InputError(f"'{key}' has no meaning with a curve. Remove it.")
+    refuse_keys(given & refused, "a curve")
     if family_of(Distribution(file.distribution)) in (BETA, UNIFORM):
         raise InputError('on a curve, distribution must be "bernoulli", "gaussian" or "constant".')
 

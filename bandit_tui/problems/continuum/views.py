@@ -13,7 +13,14 @@ from bandit_tui.problems.continuum.building import OnCurve
 from bandit_tui.problems.continuum.curve import MeanCurve
 from bandit_tui.problems.k_armed.late.views import LateViews
 from bandit_tui.problems.k_armed.views import KArmedViews
-from bandit_tui.problems.views import ArmColumn, ArmTable, Exhibit, Phrase, count_column, number_column
+from bandit_tui.problems.views import (
+    ArmTable,
+    Exhibit,
+    Phrase,
+    bound_column,
+    count_column,
+    number_column,
+)
 from bandit_tui.support.numbers import amount, decimal, rounded, times
 from bandit_tui.support.text import counted
 from bandit_tui.theory.lipschitz import balanced_grid
@@ -133,7 +140,7 @@ class CurveViews(KArmedViews):
             number_column("Δ/3", gaps / 3)._replace(ink="muted"),
             number_column("apart", nearest),
             count_column("pulls", pulls, self.setting.horizon),
-            ArmColumn("bound", 9, lambda arm: amount(np.floor(limits[arm])), "note"),
+            bound_column(limits),
         ]
         # Any pair is at least as far apart as the neighbours that lie between them.
         claims = {

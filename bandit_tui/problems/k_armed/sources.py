@@ -1,12 +1,12 @@
-"""Which keys go together. A key that would have no effect is an error, never ignored."""
+"""Which keys go together."""
 
 from functools import lru_cache
 
-from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from bandit_tui.datafiles.shapes import READING_KEYS, ArmList, Data, PythonWorld, RewardTable
 from bandit_tui.problems.k_armed.schema import Arm, KArmedFile
+from bandit_tui.scenario.fields import keys_set, refuse_keys
 from bandit_tui.scenario.schema import ScenarioFile
 from bandit_tui.support.errors import InputError
 
@@ -17,13 +17,9 @@ _LISTED = {"name", "range", "prior", "full_information", *_LAW, *_SLEEP_AND_DRIF
 _DATA = {"rewards", "prior", "full_information", *READING_KEYS}
 
 
-def _keys_set(block: Struct) -> set[str]:
-    return {key for key, value in to_builtins(block).items() if value != ()}
-
-
 @lru_cache(2)
 def _arm_keys(arms: tuple[Arm, ...]) -> set[str]:
-    return set[str]().union(*map(_keys_set, arms))
+    return set[str]().union(*map(keys_set, arms))
 
 
 def _source(file: KArmedFile, data: Data | None) -> tuple[str, set[str]]:
@@ -59,7 +55,5 @@ def require_one_source(file: KArmedFile, data: Data | None) -> None:
     source, allowed = _source(file, data)
     if source == "means" and file.arms:
         raise InputError("means and [[arms]] both list the arms. Keep one of them.")
-    for key in sorted(
-        (_keys_set(replace(file, arms=file.arms[:1])) | _arm_keys(file.arms)) - _ALWAYS - allowed
-    ):
-        raise InputError(f"'{key}' has no meaning with {source}. Remove it.")
+    given = keys_set(replace(file, arms=file.arms[:1])) | _arm_keys(file.arms)
+    refuse_keys(given - _ALWAYS - allowed, source)

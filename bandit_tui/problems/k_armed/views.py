@@ -4,12 +4,19 @@ import math
 from collections.abc import Sequence
 from typing import cast
 
-import numpy as np
-
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.problems.k_armed.game import KArmedGame
 from bandit_tui.problems.k_armed.pairs import pairs_exhibit
-from bandit_tui.problems.views import ArmColumn, ArmTable, Exhibit, Phrase, Views, count_column, number_column
+from bandit_tui.problems.views import (
+    ArmColumn,
+    ArmTable,
+    Exhibit,
+    Phrase,
+    Views,
+    bound_column,
+    count_column,
+    number_column,
+)
 from bandit_tui.support.numbers import amount, decimal
 
 
@@ -85,7 +92,7 @@ class KArmedViews(Views):
             columns.append(ArmColumn("if always", 10, lambda arm: amount(regrets[arm])))
         if (limits := self.guarantee.pull_limits if self.guarantee else None) is None:
             return Exhibit("arms", f"{self.regret_name.capitalize()} by arm", ArmTable(columns, regrets))
-        columns.append(ArmColumn("bound", 9, lambda arm: amount(np.floor(limits[arm])), "note"))
+        columns.append(bound_column(limits))
         table = ArmTable(columns, snapshot.bandit.pulls.astype(float), limits, "pulls / bound")
         return Exhibit("arms", "Pulls against their bounds", table)
 

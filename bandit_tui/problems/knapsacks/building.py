@@ -33,8 +33,7 @@ class KnapsackFile(KArmedFile, frozen=True):
 
 def _without_costs(file: KnapsackFile) -> KArmedFile:
     arms = tuple(Arm(*structs.astuple(arm)[: len(Arm.__struct_fields__)]) for arm in file.arms)
-    plain = KArmedFile(**{key: getattr(file, key) for key in KArmedFile.__struct_fields__})
-    return structs.replace(plain, arms=arms)
+    return structs.replace(file.k_armed(), arms=arms)
 
 
 def _budgets(file: KnapsackFile) -> dict[str, int]:

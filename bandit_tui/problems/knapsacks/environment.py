@@ -9,6 +9,7 @@ from bandit_tui.core import draws
 from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.numbers import rounded
 
 
 class BestMixture(NamedTuple):
@@ -32,7 +33,7 @@ def best_mixture(setting: Setting, means: Floats, costs: Floats) -> BestMixture:
     prices = np.where(programme.prices > 1e-12, programme.prices * top, 0.0)
     gaps = programme.uses[: setting.arms] @ prices - means
     gaps[(chances > 0) | (gaps < 1e-11 * top)] = 0.0
-    return BestMixture(chances, float(f"{chances @ means:.14g}"), constant(prices), constant(gaps))
+    return BestMixture(chances, rounded(float(chances @ means), 14), constant(prices), constant(gaps))
 
 
 class Costly(Environment):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, structs, to_builtins
+from msgspec import Meta, structs
 
 from bandit_tui.algorithms.linear.fit import longest_vector
 from bandit_tui.core import draws
@@ -18,6 +18,7 @@ from bandit_tui.problems.k_armed.environments.laws import BERNOULLI, GAUSSIAN
 from bandit_tui.problems.k_armed.environments.stochastic import Stochastic
 from bandit_tui.problems.k_armed.schema import Arm, Distribution, KArmedFile
 from bandit_tui.problems.problem import World
+from bandit_tui.scenario.fields import keys_set, refuse_keys
 from bandit_tui.scenario.schema import ScenarioFile
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import (
@@ -84,11 +85,9 @@ def _require_fitting_keys(file: LinearFile) -> None:
             "theta needs either [[arms]] with a vector each, or a count like random_vectors = 20."
         )
     own = LinearFile.__struct_fields__[len(KArmedFile.__struct_fields__) :]
-    blocks = [(file, {*_OF_THE_FILE, *own}), *((arm, {*_OF_AN_ARM, "vector"}) for arm in file.arms)]
-    for block, allowed in blocks:
-        for key in (key for key, value in to_builtins(block).items() if value != () and key not in allowed):
-            raise InputError(f"'{key}' has no meaning with theta. Remove it.")
+    refuse_keys(keys_set(file) - {*_OF_THE_FILE, *own}, "theta")
     for number, arm in enumerate(file.arms, 1):
+        refuse_keys(keys_set(arm) - {*_OF_AN_ARM, "vector"}, "theta")
         if len(arm.vector or ()) != len(file.theta):
             raise InputError(
                 f"arm {number}: it needs a vector with as many entries as theta, {len(file.theta)}."

@@ -162,7 +162,7 @@ class LinearViews(KArmedViews):
         design, active = rule.design, self.snapshot.active
         spreads, rank = design.spreads, round(float(design.shares @ design.spreads))
         columns = [
-            number_column("Δ", self.snapshot.true_means.max() - self.snapshot.true_means),
+            number_column("Δ", self.snapshot.gaps),
             ArmColumn("π", 6, lambda arm: percent(design.shares[arm]) * bool(active[arm]), "note"),
             ArmColumn("quota", 9, lambda arm: f"{rule.quotas[arm]:,}" * bool(active[arm])),
             ArmColumn("xᵀV(π)⁻¹x", 9, lambda arm: f"{spreads[arm]:.2f}" * bool(active[arm])),

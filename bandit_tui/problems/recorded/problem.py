@@ -23,7 +23,7 @@ from bandit_tui.problems.names import distinct_names
 from bandit_tui.problems.problem import Problem, World
 from bandit_tui.problems.recorded.game import DEPARTURES, following
 from bandit_tui.problems.recorded.views import RecordViews
-from bandit_tui.scenario.fields import Delay, Positive, Round, Spread
+from bandit_tui.scenario.fields import Delay, Positive, Round, Spread, refuse_keys
 from bandit_tui.scenario.schema import FileWithData
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_ARMS
@@ -85,10 +85,8 @@ def _read(path: Path, reading: Reading) -> Data:
 def build(file: RecordFile, data: Data | None, moved: Floats | None) -> World:
     if not isinstance(data, PullRecord):
         raise InputError('pulls is empty. Name a file, such as pulls = "pulls.csv".')
-    for key in (key for key in (*_MEANINGLESS, "forced") if getattr(file, key)):
-        raise InputError(
-            f"'{key}' has no meaning with a record of pulls, which cannot be changed. Remove it."
-        )
+    given = (key for key in (*_MEANINGLESS, "forced") if getattr(file, key))
+    refuse_keys(given, "a record of pulls, which cannot be changed")
     if file.range and file.sd:
         raise InputError("range is for bounded rewards, and sd for Gaussian ones. Give one of them.")
     if (arms := file.arms or len(data.names)) < len(data.names):

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
-from bandit_tui.algorithms.parts.wording import listed, tie_rule
+from bandit_tui.algorithms.parts.wording import tie_rule
 from bandit_tui.core.bandit import NOBODY
-from bandit_tui.core.view import Explanation, View
+from bandit_tui.core.view import Explanation, View, listed
 from bandit_tui.problems.k_armed.late.game import Lateness
 from bandit_tui.problems.k_armed.late.views import unseen_column
 from bandit_tui.problems.recorded.game import NO_CHANCE, RecordGame

@@ -13,12 +13,12 @@ from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.view import listed
 from bandit_tui.problems.slates.game import SlateGame
 from bandit_tui.problems.views import (
-    ArmColumn,
     ArmTable,
     Cells,
     Exhibit,
     Phrase,
     Views,
+    bound_column,
     count_column,
     number_column,
 )
@@ -148,7 +148,7 @@ class SlateViews(Views):
         if not self.game.best_changes:
             columns.insert(0, number_column("Δ", gaps_to_slate(snapshot.true_means, setting.plays)))
         if (limits := self.guarantee.pull_limits if self.guarantee else None) is not None:
-            columns.append(ArmColumn("bound", 9, lambda arm: amount(np.floor(limits[arm])), "note"))
+            columns.append(bound_column(limits))
             table = table._replace(limits=limits, bar_heading="pulls / bound")
         subtitle = "" if self.game.best_changes else "Δ is the least that an arm loses by displacing one"
         return [Exhibit("arms", "Against the best slate", table, subtitle, above)]

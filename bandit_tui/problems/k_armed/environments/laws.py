@@ -9,6 +9,7 @@ import numpy as np
 from bandit_tui.core import draws
 from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.numbers import rounded
 
 BERNOULLI, GAUSSIAN, BETA, UNIFORM, CONSTANT = range(5)
 FAMILIES = ("bernoulli", "gaussian", "beta", "uniform", "constant")
@@ -16,7 +17,7 @@ FAMILIES = ("bernoulli", "gaussian", "beta", "uniform", "constant")
 
 def tidy_end(end: float) -> float:
     """Rounded, or (0.2 + 1) / 2 + (1 − 0.2) / 2 could fall outside [0, 1]."""
-    return float(f"{end:.15g}")
+    return rounded(end, 15)
 
 
 class Law(NamedTuple):

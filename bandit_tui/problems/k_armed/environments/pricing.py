@@ -5,13 +5,14 @@ from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.environments.laws import Law, laws_of
+from bandit_tui.support.numbers import rounded
 
 
 class Pricing(Environment):
     def __init__(self, setting: Setting, buyers: Law) -> None:
         revenues = (price * buyers.chance_of_at_least(price) for price in setting.prices)
         # Rounded, so that 0.3 × 0.7 and 0.7 × 0.3 are a tie and not a gap of 10⁻¹⁷.
-        super().__init__(setting, [float(f"{revenue:.13g}") for revenue in revenues])
+        super().__init__(setting, [rounded(revenue, 13) for revenue in revenues])
         self.prices: Floats = constant(setting.prices)
         self.buyers = laws_of([buyers])
         self.value = 0.0

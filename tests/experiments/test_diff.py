@@ -80,7 +80,9 @@ def test_one_wrong_pull_is_one_departure_and_explained_by_nothing(record):
         (lambda m, n, t, _: m + math.sqrt(2 * math.log(ROUNDS) / n), "horizon T stands for"),
         (lambda m, n, t, _: m + math.sqrt(2 * math.log(t - 1) / n), "off by one, too low"),
         (lambda m, n, t, _: m + math.sqrt(0.7 * math.log(t) / n), "ucb1:c=0.7"),
-        (lambda m, n, t, _: m + 0.5 * math.log(t) / n, "missing: mean + 0.5·ln t/n"),
+        (lambda m, n, t, _: m + 0.5 * math.log(t) / n, "missing, and c is not 2: mean + 0.5·ln t/n"),
+        (lambda m, n, t, _: m + math.sqrt(math.log(t - 1) / n), "Another constant: mean + √(1·ln (t − 1)/n)"),
+        (lambda m, n, t, _: m + math.sqrt(2 * math.log10(t - 1) / n), "log₁₀ stands for ln"),
         (lambda m, n, t, _: m + math.sqrt(max(0, math.log(ROUNDS / 3 / n)) / n), "follow moss"),
         (lambda m, n, t, _: -m - math.sqrt(2 * math.log(t) / n), "lowest index"),
         (lambda m, n, t, _: m + math.sqrt(2 * math.log(max(1, t - 3)) / n), "not count the first pulls"),
@@ -99,7 +101,7 @@ def test_counts_that_start_at_one_are_named_with_their_clock(record):
         rows.append((arm, int(luck.random() < MEANS[arm])))
         counts[arm], sums[arm] = counts[arm] + 1, sums[arm] + rows[-1][1]
     [cause] = diff(record(rows), "ucb1").explanations
-    assert "Each count starts at 1" in cause.text and "√(2·ln (t + K − 1)/(n + 1))" in cause.text
+    assert "Each count starts at 1" in cause.text and cause.text.endswith("√(2·ln (t + K − 1)/(n + 1)).")
 
 
 def test_a_slip_in_another_rule_is_named(record):

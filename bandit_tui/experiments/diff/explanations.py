@@ -30,9 +30,11 @@ _USUAL_VALUES: dict[str, tuple[float | str, ...]] = {
     "threshold": ("proved", "heuristic"),
 }
 _BASES = {"log₁₀": 10, "log₂": 2}
+# Some books have this for t, so beside another change it is not the one to blame.
+_SO_FAR = "(t − 1)"
 _CLOCK_SLIPS = {
     "T": "the horizon T stands for the round t",
-    "(t − 1)": "the round is off by one, too low",
+    _SO_FAR: "the round is off by one, too low",
     "(t + 1)": "the round is off by one, too high",
     "(t − K)": "the round does not count the first pulls",
     "(t + K − 1)": "the round counts each arm's first pull twice",
@@ -200,7 +202,7 @@ class _Fitter:
         self.clocks: dict[str, Callable[[Floats], Floats]] = {
             "t": lambda t: t,
             "T": lambda t: np.full_like(t, horizon),
-            "(t − 1)": lambda t: t - 1,
+            _SO_FAR: lambda t: t - 1,
             "(t + 1)": lambda t: t + 1,
             "(t − K)": lambda t: t - arms,
             "(t + K − 1)": lambda t: t + arms - 1,
@@ -209,6 +211,7 @@ class _Fitter:
         if arms == 2:
             del self.clocks["(t + K − 1)"]  # It is t + 1.
         self.own_clock = "T" if self.knows_horizon else "t"
+        self.fair_clocks = ("T",) if self.knows_horizon else ("t", _SO_FAR)
         self.fits: dict[tuple[Bonus, str], Constants | None] = {}
 
     def fit(self, form: Bonus, clock: str) -> Constants | None:
@@ -226,15 +229,17 @@ class _Fitter:
             if self.c in (self.fit(form, clock) or ()):
                 yield self._cause(slip, form, clock, self.c)
         for name, base in _BASES.items() if self.is_ucb else ():
-            if (c := self.c / math.log(base)) in (self.fit(USUAL, self.own_clock) or ()):
-                cause = self._cause(f"{name} stands for ln", USUAL, self.own_clock, c)
-                formula = _written(USUAL, self.own_clock, self.c).replace("ln", name)
+            c = self.c / math.log(base)
+            for clock in [one for one in self.fair_clocks if c in (self.fit(USUAL, one) or ())][:1]:
+                cause = self._cause(f"{name} stands for ln", USUAL, clock, c)
+                formula = _written(USUAL, clock, self.c).replace("ln", name)
                 yield cause._replace(text=f"{name} stands for ln: {formula}, which is c = {c:.4g}.")
 
     def usual_rule(self) -> Iterator[Cause]:
         for clock in dict.fromkeys((self.own_clock, *self.clocks)):
             if constants := self.fit(USUAL, clock):
-                yield self._refitted(self._clock_slip(clock) if self.is_ucb else "", USUAL, clock, constants)
+                is_slip = self.is_ucb and clock not in self.fair_clocks
+                yield self._refitted(self._clock_slip(clock) if is_slip else "", USUAL, clock, constants)
                 return
 
     def two_slips(self) -> Iterator[Cause]:
@@ -246,8 +251,6 @@ class _Fitter:
                 yield self._refitted(form.slip, form, clock, fitting[clock])
 
     def _clock_slip(self, clock: str) -> str:
-        if clock == self.own_clock:
-            return ""
         if self.knows_horizon:
             return "the round t stands for the horizon T"
         return _CLOCK_SLIPS[clock]
@@ -269,6 +272,10 @@ class _Fitter:
     def _refitted(self, slip: str, form: Bonus, clock: str, constants: Constants) -> Cause:
         if constants.low == 0 and form is USUAL:
             return Cause("There is no bonus, or next to none: the pulls follow greedy.", "greedy")
+        if slip and self.is_ucb:
+            if self.c in constants:
+                return self._cause(slip, form, clock, self.c)
+            slip += f", and c is not {self.c:g}"
         cause = self._cause(slip, form, clock, constants.plainest)
         return cause._replace(text=f"{cause.text} {_range_of(constants)}")
 

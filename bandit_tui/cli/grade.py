@@ -1,5 +1,6 @@
 from collections.abc import Generator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ from bandit_tui.cli.output import print_displayed, print_json, print_text
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.files import check_output, place_for_partial, typed_path
 from bandit_tui.support.limits import GRADING_MEGABYTES, GRADING_SECONDS
+from bandit_tui.support.text import counted, printable
 
 if TYPE_CHECKING:
     from bandit_tui.experiments.grading.gradebook import Gradebook
@@ -28,7 +30,8 @@ if TYPE_CHECKING:
 @click.command("grade")
 @click.argument("task")
 @click.argument("folder", type=typed_path)
-@click.option("--csv", type=OUTPUT_FILE, metavar="FILE", help="Write the gradebook, a row for each student.")
+@click.option("--only", multiple=True, metavar="NAME", help="Grade just this student, such as a late one.")
+@click.option("--csv", type=OUTPUT_FILE, metavar="FILE", help="Write the gradebook, or update its rows.")
 @click.option("--reports", type=OUTPUT_FILE, metavar="FOLDER", help="Write a report for each student here.")
 @click.option("--junit", type=OUTPUT_FILE, metavar="FILE", help="Write JUnit XML, a suite for each student.")
 @json_option
@@ -68,29 +71,33 @@ def grade_command(task: str, folder: Path, reports: Path | None, as_json: bool, 
     from bandit_tui.experiments.grading.assignment import Assignment
     from bandit_tui.experiments.grading.confinement import Allowance
     from bandit_tui.experiments.grading.marking import grading
-    from bandit_tui.experiments.grading.submissions import submissions_in
+    from bandit_tui.experiments.grading.roster import Roster
 
     allowance = Allowance(options["timeout"], options["memory"])
     opening = {key: options[key] for key in ("world", "seed")}
     assignment = Assignment.of(task, options["shuffle"], load_code=True, **opening)
-    submissions = submissions_in(folder)
-    writers = [(options["csv"], files.write_gradebook), (options["junit"], files.write_suites)]
+    roster = Roster.of(folder, assignment.classes, assignment.inputs)
+    submissions, remarks = roster.only(options["only"]), roster.remarks
+    csv, junit, names = options["csv"], options["junit"], [one.name for one in submissions]
     inputs = [*assignment.inputs, *(file for one in submissions for file in one.files)]
-    for path in (path for path, _ in writers if path):
+    for path in filter(None, (csv, junit)):
         check_output(path, inputs)
-    if options["csv"] and options["junit"] and options["csv"].resolve() == options["junit"].resolve():
-        raise InputError(f"--csv and --junit both name {options['csv']}. Give each a file of its own.")
-    report_paths = files.report_paths(reports, (one.name for one in submissions)) if reports else {}
+    if csv and junit and csv.resolve() == junit.resolve():
+        raise InputError(f"--csv and --junit both name {csv}. Give each a file of its own.")
+    kept = files.rows_to_keep(csv, (one.title for one in assignment.exercises), names) if csv else []
+    if kept:
+        remarks.append(printable(f"{csv} keeps the earlier grades of {counted(len(kept), 'other student')}."))
+    report_paths = files.report_paths(reports, (one.name for one in roster.submissions)) if reports else {}
     if reports:
         files.make_report_folder(reports, folder)
     for path in report_paths.values():
         check_output(path, assignment.inputs)
     submissions = [one.unpacked() for one in submissions]
-    for remark in assignment.remarks(submissions):
+    for remark in (*remarks, *assignment.remarks(submissions)):
         click.echo(remark, err=True)
 
     gradebook = _finished(grading(assignment, submissions, allowance, options["jobs"]))
-    for path, write in writers:
+    for path, write in ((csv, partial(files.write_gradebook, kept=kept)), (junit, files.write_suites)):
         if path:
             write(gradebook, place_for_partial(path) if gradebook.partial else path)
     if reports:

@@ -23,7 +23,7 @@ from bandit_tui.experiments.checks.verdict import judge
 from bandit_tui.experiments.grading.assignment import Assignment
 from bandit_tui.experiments.grading.confinement import Allowance, Died, confined
 from bandit_tui.experiments.grading.files import report_paths
-from bandit_tui.experiments.grading.submissions import submissions_in
+from bandit_tui.experiments.grading.roster import Roster
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="signals and limits are tested on Linux")
 
@@ -131,7 +131,7 @@ def test_each_fault_costs_only_its_own_class_and_is_told_with_its_line(graded):
     for pid in map(int, (home / "pid").read_text().split()):
         assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
-    rows = {row["name"]: row for row in csv.DictReader((home / "g.csv").read_text("utf-8").splitlines())}
+    rows = {row["name"]: row for row in csv.DictReader((home / "g.csv").read_text("utf-8-sig").splitlines())}
     assert [*rows["'=1+1 <b>"].values()] == ["'=1+1 <b>", "3.5", "3.5", "graded", "2.5", "1", ""]
     assert [suite.get("name") for suite in ElementTree.parse(home / "g.xml").getroot()] == [*grades]
     assert len([*(home / "out").iterdir()]) == len(rows) == len(grades) == 17
@@ -265,7 +265,9 @@ def test_which_files_are_submissions_and_which_holds_the_class(tmp_path):
         "c/2.py": GOOD + "#",
     }
     hand_in(tmp_path, files | {"notes.txt": "", ".git/x.py": "", "__MACOSX/a.py": ""})
-    found = {one.name: one for one in submissions_in(tmp_path)}
+    submissions, [remark] = Roster.of(hand_in(tmp_path, {"c.zip": "", "d.pdf": ""}))
+    assert remark.endswith(": c.zip, d.pdf, notes.txt.")
+    found = {one.name: one for one in submissions}
     assert [*found] == ["a", "a.py", "B", "c"]
     assert found["a"].file_of("").name == found["a"].file_of("A").name == "own.py"
     for name, message in (
@@ -300,7 +302,7 @@ def test_a_folder_of_tasks_makes_one_gradebook_from_archives_of_any_shape(cli):
 
 def test_an_archive_is_unpacked_afresh_and_inside_its_own_folder(tmp_path):
     def unpacked(name):
-        return next(one for one in submissions_in(tmp_path) if one.name == name).unpacked()
+        return next(one for one in Roster.of(tmp_path).submissions if one.name == name).unpacked()
 
     for members in (["old.py"], ["../../up.py", "/top.py", "windows\\deep.py", "__MACOSX/litter.py"]):
         with zipfile.ZipFile(tmp_path / "a.tar.gz", "w") as misnamed:
@@ -313,6 +315,34 @@ def test_an_archive_is_unpacked_afresh_and_inside_its_own_folder(tmp_path):
         link.type, link.linkname = tarfile.SYMTYPE, "../a.tar.gz/up.py"
         tar.addfile(link)
     assert unpacked("b").files == []
+    with zipfile.ZipFile(tmp_path / "twice.zip", "w") as outer:
+        outer.write(tmp_path / "a.tar.gz", "inner.zip")
+    assert [file.name for file in unpacked("twice").sources] == ["top.py", "up.py", "deep.py"]
+
+
+def test_a_folder_whose_files_share_out_the_classes_is_one_students(tmp_path):
+    def names():
+        return [one.name for one in Roster.of(tmp_path / "me", ["UCB", "Turns"]).submissions]
+
+    hand_in(tmp_path / "me", {"1.py": "class UCB: ...", "2.py": "class Turns: ...", "cases/1.txt": ""})
+    assert names() == ["me"]
+    hand_in(tmp_path / "me", {"3.py": "class UCB: ..."})
+    assert names() == ["1", "2", "3", "cases"]
+
+
+def test_a_late_grade_joins_the_gradebook_and_wipes_out_no_other(cli):
+    heading = "name,points,out_of,status,#1 UCB: regret,#2 Turns: pulls,error\n"
+    before = f"{heading}al,0,3.5,error,0,0,late\nZoë,1,3.5,graded,0,1,\n"
+    hand_in(Path(), {"task.toml": TASK, "in/al.py": GOOD, "in/Zoë.py": GOOD, "g.csv": before})
+    assert "1 other student" in cli("grade task.toml in --only al --csv g.csv").stderr
+    after = before.replace("al,0,3.5,error,0,0,late", "al,3.5,3.5,graded,2.5,1,")
+    assert Path("g.csv").read_bytes() == b"\xef\xbb\xbf" + after.encode()
+    assert "no submission 'bo'" in cli("grade task.toml in --only bo", status=2).stderr
+    for edited in (before.replace("error\n", "error,mine\n"), before.replace(",", ";")):
+        hand_in(Path(), {"g.csv": edited})
+        assert "would be lost" in cli("grade task.toml in/al.py --csv g.csv", status=2).stderr
+    Path("g.csv").write_text(before, encoding="cp1252")
+    assert "would be lost" in cli("grade task.toml in/al.py --csv g.csv", status=2).stderr
 
 
 def test_reports_get_distinct_file_names():

@@ -2,6 +2,7 @@
 
 import tarfile
 import zipfile
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -12,6 +13,7 @@ from bandit_tui.support.errors import InputError
 
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _MOST_MEGABYTES = 200
+_MOST_ARCHIVES = 20
 
 
 class _Member(NamedTuple):
@@ -32,22 +34,35 @@ def _members(archive: Path) -> Iterator[_Member]:
             files = (one for one in zipped.infolist() if not one.filename.endswith(("/", "\\")))
             yield from (_Member(one.filename, one.file_size, partial(zipped.open, one)) for one in files)
     else:
-        raise InputError("it is no zip or tar file")
+        raise InputError("it is damaged, or is no zip or tar file")
+
+
+def _is_archive(file: Path) -> bool:
+    """Not a compressed table, and not a document that is a zip inside."""
+    return file.suffix.lower() in ARCHIVES and (tarfile.is_tarfile(file) or zipfile.is_zipfile(file))
 
 
 def unpack(archive: Path, folder: Path, is_litter: Callable[[str], bool]) -> None:
-    """Every file lands inside `folder`, whatever its name says."""
-    size = 0
+    """Every file lands inside `folder`, whatever its name says. With no code, its archives are opened."""
+    size, waiting = 0, deque([(archive, folder)])
     try:
-        for member in _members(archive):
-            path = PureWindowsPath(member.name)  # This reads both kinds of slash.
-            parts = [part for part in path.parts if part not in (path.anchor, "..")]
-            if any(map(is_litter, parts)):
-                continue
-            if (size := size + member.size) > _MOST_MEGABYTES << 20:
-                raise InputError(f"it holds more than {_MOST_MEGABYTES} MB")
-            (target := folder.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
-            with member.open() as source, target.open("wb") as copy:
-                copyfileobj(source, copy)
+        for _ in range(_MOST_ARCHIVES):
+            (packed, place), files = waiting.popleft(), []
+            for member in _members(packed):
+                path = PureWindowsPath(member.name)  # This reads both kinds of slash.
+                parts = [part for part in path.parts if part not in (path.anchor, "..")]
+                if any(map(is_litter, parts)):
+                    continue
+                if (size := size + member.size) > _MOST_MEGABYTES << 20:
+                    raise InputError(f"it holds more than {_MOST_MEGABYTES} MB")
+                (target := place.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
+                with member.open() as source, target.open("wb") as copy:
+                    copyfileobj(source, copy)
+                files.append(target)
+            if not any(file.suffix.lower() == ".py" for file in files):
+                waiting += ((one, Path(f"{one}.d")) for one in files if _is_archive(one))
+            if not waiting:
+                return
+        raise InputError(f"it holds more than {_MOST_ARCHIVES} archives")
     except Exception as error:  # Each compression has errors of its own for a damaged file.
         raise InputError(f"{archive} cannot be unpacked: {str(error).rstrip('.')}.") from None

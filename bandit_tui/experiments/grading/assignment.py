@@ -76,12 +76,15 @@ class Assignment:
     def inputs(self) -> list[Path]:
         return [path for task in self.tasks for path in task.inputs]
 
+    @property
+    def classes(self) -> set[str]:
+        return {exercise.tested.name for exercise in self.exercises}
+
     def remarks(self, submissions: Sequence[Submission]) -> Iterator[str]:
         """What would cost students points, or give them some, that its author may not have meant to."""
         for task in self.tasks:
             yield from (printable(f"{task.label}: {remark}") for remark in _remarks_on(task))
-        classes = {exercise.tested.name for exercise in self.exercises}
-        needs = {one.name: set[str]().union(*map(one.missing_packages, classes)) for one in submissions}
+        needs = {one.name: set[str]().union(*map(one.missing_packages, self.classes)) for one in submissions}
         for package in sorted(set[str]().union(*needs.values())):
             names = [name for name in needs if package in needs[name]]
             who = names[0] if len(names) == 1 else f"{names[0]} and {counted(len(names) - 1, 'other')}"

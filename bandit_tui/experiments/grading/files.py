@@ -3,14 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from bandit_tui.experiments.checks.checking import CheckReport
 from bandit_tui.experiments.checks.junit import write_junit
-from bandit_tui.experiments.grading.gradebook import Gradebook
+from bandit_tui.experiments.grading.gradebook import SUMMARY, Gradebook
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.files import make_folder, writing
 from bandit_tui.support.text import spreadsheet_safe
@@ -18,13 +18,38 @@ from bandit_tui.support.text import spreadsheet_safe
 _LONGEST_NAME_BYTES = 200
 
 
-def write_gradebook(gradebook: Gradebook, path: Path) -> None:
+def rows_to_keep(path: Path, titles: Iterable[str], names: Iterable[str]) -> list[list[str]]:
+    """Other students' rows in a gradebook that is there already, so that a late grade wipes none out."""
+    try:
+        content = path.read_bytes() if path.is_file() and not path.is_relative_to("/dev") else b""
+        text = content.decode("utf-8-sig", errors="replace")
+        if not (start := re.match(r'"?name"?([,;\t])', text)):
+            return []
+        heading, *rows = csv.reader(io.StringIO(text, newline=""), delimiter=start[1])
+    except (OSError, csv.Error) as error:
+        raise InputError(f"{path} cannot be read: {error}. Choose another file name.") from None
+    graded = set(map(spreadsheet_safe, names))
+    kept = [row for row in rows if any(row) and row[0] not in graded]
+    is_alike = heading == [*SUMMARY, *map(spreadsheet_safe, titles), "error"] and start[1] == ","
+    if kept and not (is_alike and content.endswith(text.encode())):
+        raise InputError(
+            f"{path} has grades that would be lost, such as that of {kept[0][0]}, and its columns or its "
+            "encoding are not this gradebook's. Choose another file name."
+        )
+    return kept
+
+
+def write_gradebook(gradebook: Gradebook, path: Path, kept: Sequence[Sequence[str]] = ()) -> None:
     columns, text = gradebook._columns(), io.StringIO()
-    for row in (columns, *zip(*columns.values(), strict=True)):
-        cells = (spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row)
-        csv.writer(text, lineterminator="\n").writerow(cells)
+    heading, *rows = (
+        [spreadsheet_safe(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in (columns, *zip(*columns.values(), strict=True))
+    )
+    by_name = sorted([*rows, *kept], key=lambda row: row[0].casefold())
+    csv.writer(text, lineterminator="\n").writerows([heading, *by_name])
     with writing(path) as draft:
-        draft.write(text.getvalue().encode())
+        # Without the mark, Excel takes UTF-8 for the local code page.
+        draft.write(text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig"))
 
 
 def write_suites(gradebook: Gradebook, path: Path) -> None:

@@ -11,6 +11,8 @@ from bandit_tui.core.display.table import Columns, Table
 from bandit_tui.experiments.checks.verdict import Verdict
 from bandit_tui.support.text import counted
 
+SUMMARY = ("name", "points", "out_of", "status")
+
 
 def _total(points: list[float]) -> float:
     """Whole where it can be, and with three tenths making 0.3."""
@@ -68,9 +70,7 @@ class Grade:
             {**mark.verdict.report(), "points": mark.points, "out_of": _total([mark.out_of])}
             for mark in self.marks
         ]
-        return {key: getattr(self, key) for key in ("name", "points", "out_of", "status")} | {
-            "checks": checks
-        }
+        return {key: getattr(self, key) for key in SUMMARY} | {"checks": checks}
 
 
 @dataclass(frozen=True, repr=False)
@@ -104,9 +104,7 @@ class Gradebook(Displayed):
 
     def _columns(self) -> Columns:
         grades = self.submissions
-        columns = {
-            key: [getattr(one, key) for one in grades] for key in ("name", "points", "out_of", "status")
-        }
+        columns = {key: [getattr(one, key) for one in grades] for key in SUMMARY}
         for marks in zip(*(grade.marks for grade in grades), strict=True):
             columns[marks[0].verdict.title] = [mark.points for mark in marks]
         return columns | {"error": [grade.error or None for grade in grades]}

@@ -13,7 +13,8 @@ from bandit_tui.experiments.grading.assignment import Assignment
 from bandit_tui.experiments.grading.confinement import Allowance
 from bandit_tui.experiments.grading.examination import examine
 from bandit_tui.experiments.grading.gradebook import Grade, Gradebook
-from bandit_tui.experiments.grading.submissions import Submission, submissions_in
+from bandit_tui.experiments.grading.roster import Roster
+from bandit_tui.experiments.grading.submissions import Submission
 from bandit_tui.runs.loading import ScenarioLike
 from bandit_tui.support.files import typed_path
 from bandit_tui.support.limits import GRADING_MEGABYTES, GRADING_SECONDS
@@ -69,5 +70,5 @@ def grade(
     `timeout` is in seconds for each run, and `memory` in megabytes. See docs/grading.md.
     """
     allowance, assignment = Allowance(timeout, memory), Assignment.of(task, shuffle)
-    submissions = [one.unpacked() for one in submissions_in(typed_path(folder))]
+    submissions = [one.unpacked() for one in Roster.of(typed_path(folder), assignment.classes).submissions]
     return deque(grading(assignment, submissions, allowance, jobs), maxlen=1).pop()

@@ -1,4 +1,4 @@
-"""What students hand in, and which of their files defines a class. Nothing here runs their code."""
+"""What a student hands in, and which of its files defines a class. Nothing here runs their code."""
 
 import os
 import re
@@ -15,26 +15,24 @@ from bandit_tui.experiments.grading.archives import ARCHIVES, unpack
 from bandit_tui.plugins.adapting.forms import FORMS
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.files import make_folder
-from bandit_tui.support.text import printable
 
 _LITTER = ("__MACOSX", "__pycache__", "site-packages")
-# These are listed with no points, so that nobody drops out of the gradebook unnoticed.
-_UNREADABLE = (".rar", ".7z", ".ipynb")
+PACKED = (*ARCHIVES, ".rar", ".7z", ".ipynb")
 _UNPACKED = ".unpacked"
 _IMPORT = re.compile(r"^(?:import (\w+)|from (\w+)[\w.]* import )", re.MULTILINE)
 _CHOOSERS = "|".join(["choose", *(form.choose for form in FORMS if not form.library)])
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     return name.startswith(".") or name in _LITTER
 
 
 def _files_below(top: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(top):
-        folders[:] = [name for name in folders if not _is_litter(name)]
+        folders[:] = [name for name in folders if not is_litter(name)]
         if "pyvenv.cfg" in names:
             folders.clear()
-        yield from (Path(folder, name) for name in names if not _is_litter(name))
+        yield from (Path(folder, name) for name in names if not is_litter(name))
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,7 @@ class Submission:
         make_folder(folder)
         try:
             for archive in archives:
-                unpack(archive, folder / archive.relative_to(self.path), _is_litter)
+                unpack(archive, folder / archive.relative_to(self.path), is_litter)
         except InputError as error:
             return replace(self, fault=str(error))
         return replace(self, path=folder)
@@ -87,13 +85,15 @@ class Submission:
     def file_of(self, name: str) -> Path:
         """Where the class of this name is defined or, with no name, a policy."""
         if not self.sources:
-            is_packed = any(file.suffix.lower() in (*ARCHIVES, *_UNREADABLE) for file in self.files)
+            is_packed = any(file.suffix.lower() in PACKED for file in self.files)
             advice = " Unpack or export what it has." * is_packed
             raise InputError(self.fault or f"{self.path} has no .py file.{advice}")
-        files = list(self.sources) if len(self.sources) == 1 else self._defining(name)
+        files = list(self.sources) if len(self.sources) == 1 else self.defining(name)
         what = f"class {name}" if name else "a policy"
         if not files:
-            raise InputError(f"no file in {self.path} defines {what}.")
+            alike = (re.search(rf"(?im)^class\s+({name})\b", text) for text in self.sources.values())
+            hint = next((f" Capitals count, so {match[1]} is not it." for match in alike if match), "")
+            raise InputError(f"no file in {self.path} defines {what}.{hint}")
         # A folder of drafts gives way to what lies above it.
         nearest = [file for file in files if len(file.parts) == min(len(one.parts) for one in files)]
         if len({self.sources[file] for file in nearest}) > 1:
@@ -101,7 +101,7 @@ class Submission:
             raise InputError(f"in {self.path}, {listing} each define {what}. Keep one.")
         return nearest[0]
 
-    def _defining(self, name: str) -> list[Path]:
+    def defining(self, name: str) -> list[Path]:
         if name:
             return self._matching(rf"^[ \t]*class\s+{name}\b") or self._matching(rf"^{name}\s*=")
         # A module that the others import holds their base class or their helpers.
@@ -114,31 +114,3 @@ class Submission:
     def _matching(self, pattern: str) -> list[Path]:
         """By text, so that a file with a syntax error is still found, and then blamed for it."""
         return [file for file, text in self.sources.items() if re.search(pattern, text, re.MULTILINE)]
-
-
-def submissions_in(folder: Path) -> list[Submission]:
-    """Each folder, Python file and archive in it, by name. A file on its own is a class of one."""
-    try:
-        entries = (
-            [folder] if folder.is_file() else [one for one in folder.iterdir() if not _is_litter(one.name)]
-        )
-    except OSError as error:
-        raise InputError(
-            f"{folder} cannot be read: {error.strerror}. Give the folder of submissions."
-        ) from None
-    named = {entry.name: entry for entry in entries if entry.is_dir()}
-    files = sorted(entry for entry in entries if not entry.is_dir())
-    for file in (file for file in files if file.suffix.lower() == ".py"):
-        named[file.name if file.stem in named else file.stem] = file
-    for file in (file for file in files if file.suffix.lower() in (*ARCHIVES, *_UNREADABLE)):
-        named.setdefault(file.stem.removesuffix(".tar"), file)
-    named.pop("__init__", None)
-    if not named:
-        raise InputError(
-            f"{folder} has no submissions. Give each student a .py file, a folder or an archive in it."
-        )
-    in_order = sorted(named, key=lambda name: (name.casefold(), name))
-    # Escaped and not replaced, so that names which differ still do.
-    return [
-        Submission(name if printable(name) == name else ascii(name)[1:-1], named[name]) for name in in_order
-    ]

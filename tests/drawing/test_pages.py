@@ -152,6 +152,18 @@ def test_the_table_hides_unused_entries_until_asked():
     assert row_of("Arm 2", screen(study, page="table", panel=1)).split()[2:4] == ["[0.000]", "0.000"]
 
 
+def test_late_in_a_run_each_row_of_the_table_shows_its_own_latest_rewards():
+    # Greedy tries the worse arm once.
+    text = screen(Study([Run(CONSTANTS, "greedy")], at=100), page="table")
+    assert row_of("Arm 2", text).split()[2:5] == ["1", "0.000", "·"]
+    first = int(row_of("Arm 1", text).split()[2])
+    assert first > 1 and text.count("1.000") == 99 - first + 1
+
+
+def test_a_long_reason_takes_the_place_of_a_low_chart():
+    assert "… │" not in screen(Study([Run("experts")], at=37), (60, 18))
+
+
 def test_names_stay_text_and_columns_stay_aligned():
     names = ["[/x]", "[red]=1+1", "寿司🍣", "x" * 200, "\\u001b[31m"]
     study = Study([Run(opened(arms(*(f'name = "{name}", mean = 0.5' for name in names))), "se")], at=5)

@@ -10,7 +10,7 @@ from bandit_tui.drawing.panels.exhibit import draw_exhibit, exhibit_height
 from bandit_tui.drawing.panels.headline import draw_headline
 from bandit_tui.drawing.panels.phrases import words_width
 from bandit_tui.drawing.panels.standing import draw_standing
-from bandit_tui.drawing.panels.why import draw_why
+from bandit_tui.drawing.panels.why import draw_why, would_be_cut
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area
 from bandit_tui.problems.views import Exhibit
@@ -22,7 +22,7 @@ _LEAST_PICTURE = 11
 _WHY_ROWS = 12
 _LEAST_ARMS, _ARMS_WANTED = 6, 8
 """Under a picture."""
-_SHORT_WHY_WIDTH = 50
+_SHORT, _SHORT_WHY_WIDTH = 8, 50
 _LONGEST_NAME = 20
 _KEPT_CLEAR = 10
 """Of a box's bottom edge, for a note that has no room at the top."""
@@ -43,9 +43,11 @@ def draw(area: Area, scene: Scene) -> None:
     rest = rest.part(y=1)
     if rest.height < 3:
         return
-    why_width = max(words_width(area), 0 if rest.height > 8 else _SHORT_WHY_WIDTH)
+    why_width = max(words_width(area), 0 if rest.height > _SHORT else _SHORT_WHY_WIDTH)
     why_width = min(why_width, area.width - _LEAST_CHART)
     left, right = rest.left_of(max(0, area.width - why_width) if rest.height >= 5 else 0)
+    if rest.height <= _SHORT and would_be_cut(right, scene):  # The reason is worth more than so low a chart.
+        left, right = rest.left_of(0)
     if left.height >= 12 + arms + pulls.FRAME_ROWS:
         left, below = left.above(left.height - arms - pulls.FRAME_ROWS)
         pulls.draw_pulls(below, scene)

@@ -76,6 +76,8 @@ def draw_arms(area: Area, scene: Scene, next_name: str = "") -> None:
     snapshot, truth = scene.snapshot, scene.shows_truth
     policy, count = snapshot.simulation.policy, len(scene.order)
     kind = "your pulls so far" if scene.by_hand else policy.interval_kind(snapshot.bandit.setting)
+    if len(f"╭ Arms {kind} ╮") > area.width:
+        kind = kind.replace("not used by the rule", "unused")
     inside = area.box("Arms", legend(scene), subtitle=kind)
     overview = count > 3 * inside.height > 24
     rows = inside.height - 1 - overview

@@ -13,6 +13,21 @@ def draw_why(area: Area, scene: Scene) -> None:
     if scene.by_hand:
         _draw_instructions(area, scene)
         return
+    inside = area.box("Why")
+    paragraphs, spare, line = _fitted(inside, scene)
+    y = _draw_pseudocode(inside.part(height=max(0, spare)), scene, line)
+    gap = int(spare - y >= len(paragraphs))
+    y += bool(y and spare > y)
+    for text, ink in paragraphs:
+        y = inside.paragraph(y, text, ink) + gap
+
+
+def would_be_cut(area: Area, scene: Scene) -> bool:
+    return not scene.by_hand and _fitted(area.part(2, 1, area.width - 4, area.height - 2), scene)[1] < 0
+
+
+def _fitted(inside: Area, scene: Scene) -> tuple[list[Span], int, int]:
+    """The paragraphs to show, the rows that they leave, and the pseudocode's current line."""
     story = narrate(scene.lane, scene.display.true_means)
     decided = any(event.kind in _DECISIONS for event in scene.lane.events_now)
     paragraphs: list[Span] = [
@@ -26,7 +41,6 @@ def draw_why(area: Area, scene: Scene) -> None:
         tour = "Press e for this lesson's tour, or o for the whole course." if scenario.file.tour else ""
         opening = [] if scene.moment.plan.visit else [(scenario.description, "text"), (tour, "note")]
         paragraphs[:1] = opening
-    inside = area.box("Why")
     paragraphs = [(unbroken(text), ink) for text, ink in paragraphs if text]
     heights = [len(inside.wrap(text)) for text, _ in paragraphs]
     # In a small panel the first sentence goes, and then the pseudocode, before any reason is cut.
@@ -35,12 +49,7 @@ def draw_why(area: Area, scene: Scene) -> None:
         paragraphs, heights = paragraphs[1:], heights[1:]
     if sum(heights) > inside.height and len(paragraphs) > 2:  # The event is on the timeline too.
         del paragraphs[-2], heights[-2]
-    spare = inside.height - sum(heights)
-    y = _draw_pseudocode(inside.part(height=max(0, spare)), scene, story.line)
-    gap = int(spare - y >= len(paragraphs))
-    y += bool(y and spare > y)
-    for text, ink in paragraphs:
-        y = inside.paragraph(y, text, ink) + gap
+    return paragraphs, inside.height - sum(heights), story.line
 
 
 def _draw_pseudocode(area: Area, scene: Scene, current: int) -> int:

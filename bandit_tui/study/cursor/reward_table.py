@@ -1,7 +1,8 @@
 """A window on the K × T table of everything that the arms would pay."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -30,13 +31,18 @@ class TableWindow:
     pulled: Ints | None = None
     settled: Floats | None = None
     """The rewards of a user's world, whose code must not run as a frame is drawn. NaN is not yet known."""
+    apart: Mapping[int, range] = field(default_factory=dict)
+    """As many columns for each arm on show, once their latest pulls no longer share a page."""
 
     @property
     def by_round(self) -> bool:
         return self.pulled is not None
 
+    def columns_of(self, arm: int) -> range:
+        return self.apart.get(arm, self.columns)
+
     def _reward(self, arm: int, column: int) -> float:
-        offset = column - self.columns.start
+        offset = column - self.columns_of(arm).start
         if self.settled is not None:
             return float(self.settled[arm, offset])
         if self.by_round and offset >= len(self.worlds):
@@ -48,7 +54,7 @@ class TableWindow:
         rows = []
         for arm in range(self.snapshot.bandit.arms):
             check()
-            rows.append([self._reward(arm, column) for column in self.columns])
+            rows.append([self._reward(arm, column) for column in self.columns_of(arm)])
         return replace(self, settled=np.array(rows))
 
     def entry(self, arm: int, column: int) -> Payment:
@@ -67,11 +73,14 @@ class TableWindow:
         return Payment(self._reward(arm, column), bool(used), bool(pulled and column == now))
 
 
-def table_window(cursor: Cursor, snapshot: Snapshot, columns: range) -> TableWindow:
+def table_window(
+    cursor: Cursor, snapshot: Snapshot, columns: range, apart: Mapping[int, range] | None = None
+) -> TableWindow:
     setting = snapshot.bandit.setting
-    window = (
-        TableWindow(snapshot, columns) if setting.rewards_by_pull else _by_round(cursor, snapshot, columns)
-    )
+    if setting.rewards_by_pull:
+        window = TableWindow(snapshot, columns, apart=apart or {})
+    else:
+        window = _by_round(cursor, snapshot, columns)
     return window.with_rewards_settled() if setting.in_python else window
 
 

@@ -1,5 +1,6 @@
 """Work that no frame waits for: what only some pages show, and the events that lie ahead."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,15 +15,16 @@ from bandit_tui.support.errors import InputError
 class Extras(NamedTuple):
     all_values: bool = False
     table_columns: range | None = None
+    table_apart: Mapping[int, range] | None = None
 
 
 def with_extras(moment: Moment, extras: Extras) -> Moment:
     """The same moment if it lacks nothing."""
     cursor, snapshot = moment.plan.cursors[0], moment.lane.snapshot
-    if extras.table_columns and (moment.table is None or moment.table.columns != extras.table_columns):
-        columns = extras.table_columns
-        if columns[-1] <= snapshot.bandit.horizon:
-            moment = replace(moment, table=table_window(cursor, snapshot, columns))
+    columns, apart, table = extras.table_columns, extras.table_apart or {}, moment.table
+    is_there = table and (table.columns, table.apart) == (columns, apart)
+    if columns and not is_there and columns[-1] <= snapshot.bandit.horizon:
+        moment = replace(moment, table=table_window(cursor, snapshot, columns, apart))
     if extras.all_values and moment.all_values is None and any(one.costly for one in snapshot.metrics):
         moment = replace(moment, all_values=cursor.all_values(moment.round))
     return moment

@@ -14,9 +14,8 @@ class TableTab(Tab):
         return STEPPING | switch | {"scroll_table(1)": "scroll", "select(1)": "next arm"}
 
     def extras(self, area: Area, scene: Scene) -> Extras:
-        return Extras(
-            table_columns=table.visible_columns(scene, area.width, area.height, scene.display.scroll)
-        )
+        columns, apart = table.visible_columns(scene, area.width, area.height)
+        return Extras(table_columns=columns, table_apart=apart)
 
     def follow_cursor(self) -> None:
         self.viewer.look(scroll=0)

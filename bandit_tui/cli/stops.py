@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 
 def print_stops(sources: Sequence[str]) -> None:
-    """Nothing is played, so placeholders stay as they are written."""
     from bandit_tui.runs.loading import load_scenario
 
     tours = {name: one for name in sources if (one := load_scenario(name, load_code=True)).file.tour}
@@ -36,5 +35,7 @@ def _moment(stop: "Stop") -> str:
 
 def _gist(stop: "Stop") -> str:
     """The question for the class, or else the caption's first sentence."""
+    from bandit_tui.study.lessons.captions import blanked
+
     text = " ".join((stop.question or stop.caption).split())
-    return printable(text if stop.question else re.split(r"(?<=[.?!]) ", text)[0])
+    return printable(blanked(text if stop.question else re.split(r"(?<=[.?!]) ", text)[0]))

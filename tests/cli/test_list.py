@@ -48,12 +48,13 @@ def test_stops_are_listed_with_the_command_that_opens_them(tmp_path):
     (file := tmp_path / "mine.toml").write_text(
         'title = "Mine"\nmeans = [0.9, 0.5]\n'
         '[[tour]]\nat = "50%"\nalgorithm = "NotGiven"\ncaption = "It has {regret}. And more."\n'
-        '[[tour]]\nevent = "elimination"\nview = "proof"\ncaption = "Out."\nquestion = "Why?"\n'
+        '[[tour]]\nevent = "elimination"\nview = "proof"\ncaption = "Out."\nquestion = "Why {arm}?"\n'
     )
     assert invoke(f"list {file} --stops").stdout.splitlines()[:3] == [
         f"Mine: bandit-tui {file} --stop N",
-        "  1  run    at 50%       It has {regret}.",
-        "  2  proof  elimination  Why?",
+        "  1  run    at 50%       It has ….",
+        "  2  proof  elimination  Why …?",
     ]
+    assert "…" not in invoke("list --stops").stdout
     headings = [line for line in invoke("list week 3 --stops").stdout.splitlines() if line[:1].strip()]
     assert [line.split()[-3] for line in headings] == ["sleeping", "food-stalls"]

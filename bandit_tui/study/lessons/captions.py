@@ -121,6 +121,11 @@ def filled(text: str, lanes: Sequence[RunSoFar], view: Viewpoint) -> Wording:
     return tuple(value(piece) if place % 2 else printable(piece) for place, piece in pieces if piece)
 
 
+def blanked(text: str) -> str:
+    """For where nothing is played."""
+    return _PLACEHOLDER.sub(lambda found: found[0][0] if found[0] in ("{{", "}}") else "…", text)
+
+
 def wordings_of(stop: Stop, lanes: Sequence[RunSoFar], view: Viewpoint) -> tuple[Wording, ...]:
     return tuple(filled(text, lanes, view) for text in (stop.caption, stop.question, stop.answer))
 

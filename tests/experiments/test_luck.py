@@ -338,6 +338,14 @@ def test_five_graded_rows_prove_nothing_and_one_row_names_no_best(write):
     assert evaluate(path).verdict.endswith("c is the likeliest to be best, but it has only 1 trial.")
 
 
+def test_two_arms_are_not_said_to_differ_while_the_better_is_in_doubt(write):
+    # χ² = 10,000 × 50² / (450 × 9,550) = 5.82.
+    two = evaluate(write(ad="ab", clicks=[200, 250], impressions=[5000] * 2))
+    assert two.verdict.startswith("b is probably the best (p = 0.016)")
+    three = evaluate(write(ad="abc", clicks=[100, 250, 252], impressions=[5000] * 3))
+    assert three.verdict.startswith("The arms are not all equal (p < 0.001). Which is best is open")
+
+
 def test_costs_are_shown_as_costs(write):
     path = write(arm="abab", reward=[100, 300, 120, 340])
     printed = CliRunner().invoke(

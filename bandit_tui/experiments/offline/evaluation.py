@@ -88,13 +88,15 @@ class Evaluation(Displayed):
         if not self.arms_differ:
             return f"The arms may all be equal ({test}): the data does not show that any is better."
         leader = max(self.arms, key=lambda arm: arm.chance_best or 0)
+        name = leader.name
         if leader.rows < _FEW_ROWS:
-            doubt = f"it has only {counted(leader.rows, self.evidence.unit)}"
-        elif (leader.chance_best or 0) < CONFIDENCE:
-            doubt = "that is not settled"
-        else:
-            return f"The arms differ ({test}), and {leader.name} is very likely the best."
-        return f"The arms differ ({test}). {leader.name} is the likeliest to be best, but {doubt}."
+            rows = counted(leader.rows, self.evidence.unit)
+            return f"The arms differ ({test}). {name} is the likeliest to be best, but it has only {rows}."
+        if (leader.chance_best or 0) >= CONFIDENCE:
+            return f"The arms differ ({test}), and {name} is very likely the best."
+        if len(self.arms) == 2:  # To say that two differ would be to say which is better.
+            return f"{name} is probably the best ({test}), but its chance is still under {CONFIDENCE:.0%}."
+        return f"The arms are not all equal ({test}). Which is best is open, and {name} is the likeliest."
 
     def _heading(self) -> str:
         size = f"{counted(self.rows, self.evidence.unit)} · {counted(len(self.arms), 'arm')}"

@@ -32,7 +32,8 @@ def arm_table(arms: Sequence[ArmRate], unit: str, measure: str, places: int) -> 
 def difference_in_words(pair: Sequence[ArmRate], places: int) -> str:
     lower, higher = sorted(pair, key=lambda arm: arm.mean)
     gap, interval = _shown(*difference_of(higher, lower), places)
-    return printable(f"{higher.name} is {gap} above {lower.name} (95% interval {interval}).")
+    place = f"{gap} above" if higher.mean > lower.mean else "level with"
+    return printable(f"{higher.name} is {place} {lower.name} (95% interval {interval}).")
 
 
 def result_table(results: Sequence[OnTheLog], measure: str, places: int) -> Table:

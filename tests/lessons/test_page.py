@@ -16,7 +16,8 @@ from bandit_tui.study.session import modes
 from tests.core.worlds import COMPARISON_PLOTS, SWEEP_PLOTS
 from tests.lessons.touring import at_stop
 
-PAGE = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "lessons.md").read_text(encoding="utf-8")
 
 
 def section(heading):
@@ -39,7 +40,8 @@ def test_the_course_is_listed_in_order():
 
 def test_every_key_event_and_placeholder_is_listed():
     assert first_column("Keys of a stop") == sorted(Stop.__struct_fields__)
-    assert all(f'`"{kind.name.lower()}"`' in section("Keys of a stop") for kind in EventKind)
+    events = (DOCS / "app.md").read_text(encoding="utf-8").partition("## Events")[2]
+    assert all(f"`{kind.name.lower()}`" in events for kind in EventKind)
     assert first_column("Placeholders") == sorted([*RUN_VALUES, *ARM_VALUES])
     assert all(f"`{{compare.{key}}}`" in section("Results of Compare") for key in RESULT_VALUES)
 

@@ -33,6 +33,12 @@ def test_a_frame_is_complete(invoke, flags, pattern):
     assert len(text.splitlines()) == 24 and max(map(cell_len, text.splitlines())) == 80
 
 
+def test_the_preview_of_a_data_file_can_be_drawn(invoke):
+    assert re.search(r"a +0\.667 +3 rows", invoke("snapshot table.txt --preview"))
+    assert "data file" in invoke("snapshot lesson.toml --preview", status=2)
+    invoke("snapshot table.txt --preview -o table.txt", status=2)
+
+
 def test_the_svg_has_every_glyph_in_its_cell(invoke):
     invoke("snapshot odd.toml --at 33 -o odd.SVG")
     invoke("snapshot odd.toml --at 33 -o odd.txt")

@@ -91,7 +91,7 @@ def _draw_top_line(area: Area, scene: Scene) -> None:
     # The defaults give way to the title, and the title, all but its start, to the algorithm's name.
     fitting = [name for name in names[:1] if left.measure(name + title) <= room]
     fitting += [name for name in names[1:] if left.measure(name) <= spare]
-    name = next(iter(fitting), fitted(names[-1], max(8, spare)))
+    name = next(iter(fitting), fitted(min(names, key=len), max(8, spare)))
     for_title = left.part(width=max(8, room - left.measure(name)))
     x = for_title.button(0, [(title, "text bold")], "choose_scenario")
     x = left.button(left.put(x, 0, " · ", "frame"), [(printable(name), "accent")], "choose_algorithm")

@@ -37,13 +37,13 @@ def _geometry(scene: Scene, width: int, height: int, is_apart: bool = False) -> 
 
 
 def visible_columns(scene: Scene, width: int, height: int) -> tuple[range, dict[int, range]]:
-    """The selected arm's, and each arm's own once any has been pulled beyond the first page."""
+    """The selected arm's, and each arm's own once pulls have taken them apart, beyond the first page."""
     bandit, shift = scene.snapshot.bandit, scene.display.scroll
     geometry, by_pull = _geometry(scene, width, height), bandit.setting.rewards_by_pull
     count = geometry.across * geometry.bands
-    if not by_pull or bandit.counts.max() <= count:
-        page = shift + (0 if by_pull else max(0, scene.snapshot.round - 1) // count)
-        first = count * max(0, min(page, (bandit.horizon - 1) // count))
+    if not by_pull or bandit.setting.full_information or bandit.counts.max() <= count:
+        latest = int(bandit.counts[scene.arm]) if by_pull else scene.snapshot.round
+        first = count * max(0, min(max(0, latest - 1) // count + shift, (bandit.horizon - 1) // count))
         return range(first + 1, min(first + count, bandit.horizon) + 1), {}
     geometry = _geometry(scene, width, height, is_apart=True)
     count = min(geometry.across * geometry.bands, bandit.horizon)

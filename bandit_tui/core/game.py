@@ -145,8 +145,9 @@ class Game(Compilable):
 
     def reveal_others(self, pulled: int, t: int) -> None:
         """For full information."""
-        for arm in range(self.bandit.arms):
-            if arm != pulled and self.environment.awake[arm]:
+        for other in range(self.bandit.arms - 1):
+            arm = other + int(other >= pulled)  # With no branch, compiled code finds each array only once.
+            if not self.bandit.sleeping or self.environment.awake[arm]:
                 self.reveal(arm, t)
 
     def review(self, t: int) -> None:

@@ -87,7 +87,7 @@ class KArmedGame(Game):
 
     def judge_all(self, t: int) -> None:
         for arm in range(len(self.regret_by_arm)):
-            if self.bandit.counts[arm] > 0:
+            if not self.bandit.sleeping or self.bandit.counts[arm] > 0:
                 self.judge(arm, t)
 
     def headline(self) -> float:

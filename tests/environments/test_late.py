@@ -49,9 +49,8 @@ def test_ucb1_goes_by_what_it_has_seen(delay, batch):
 def test_schedules_advance_by_pulls():
     scenario = load_scenario([0, 1], horizon=9, delay=3)
     assert pulls_of(scenario, "se") == [0, 1] * 4 + [0]
-    # When it commits, after round 8, one reward of the second arm is back.
-    assert pulls_of(scenario, "etc:m=4") == [0] * 4 + [1] * 5
-    assert pulls_of(scenario, "etc:m=2") == [0, 0, 1, 1] + [0] * 5
+    # Its last exploring reward is back after round 7.
+    assert pulls_of(scenario, "etc:m=2") == [0, 0, 1, 1, 0, 1, 0, 1, 1]
 
 
 def test_exp3_divides_by_the_chance_at_the_pull():

@@ -14,7 +14,8 @@ from bandit_tui.theory.guarantees import DEFAULT_C, Guarantee, exploration_lengt
 class ExploreThenExploit(Policy):
     """Pull the first arm M times, then the second, and so on. Then always pull the best mean of that phase.
 
-    The default M balances the two phases' worst cases, for regret of order K^(1/3)·T^(2/3)·√(ln T).
+    The default M balances the two phases' worst cases, for regret of order K^(1/3)·T^(2/3)·√(ln T). Where
+    rewards come late, it takes the arms by turns until those of the phase are back.
     """
 
     name = "etc"
@@ -30,11 +31,11 @@ class ExploreThenExploit(Policy):
 
     def start(self, bandit: Bandit) -> None:
         super().start(bandit)
-        self.turn = self.turn_pulls = 0
+        self.turn = self.turn_pulls = self.heard = 0
         self.explored_means = np.zeros(bandit.arms)
 
     def choose(self, bandit: Bandit) -> int:
-        return self.turn if bandit.committed == NOBODY else bandit.committed
+        return self.turn % bandit.arms if bandit.committed == NOBODY else bandit.committed
 
     def observe(self, bandit: Bandit, arm: int, reward: float) -> None:
         if not bandit.late:
@@ -44,17 +45,22 @@ class ExploreThenExploit(Policy):
         if bandit.committed != NOBODY or not bandit.chose(arm):
             return
         self.turn_pulls += 1
-        if self.turn_pulls == self.m:
+        if self.turn_pulls == self.m or self.turn >= bandit.arms:
             self.turn, self.turn_pulls = self.turn + 1, 0
-        if self.turn == bandit.arms:
+        if self.turn >= bandit.arms and self.has_heard_all(bandit):
             for other in range(bandit.arms):
-                self.explored_means[other] = bandit.means[other] if bandit.counts[other] else -math.inf
+                self.explored_means[other] = bandit.means[other]
             bandit.commit(bandit.argmax(self.explored_means))
+
+    def has_heard_all(self, bandit: Bandit) -> bool:
+        while self.heard < bandit.arms and bandit.counts[self.heard] >= self.m:
+            self.heard += 1
+        return self.heard == bandit.arms or not bandit.late
 
     # Theory and words.
 
     def might_as_well_pull(self, bandit: Bandit, arm: int, choice: int, slack: float) -> bool:
-        return bool(bandit.committed == NOBODY and bandit.counts[arm] < self.m)
+        return bool(bandit.committed == NOBODY and (bandit.counts[arm] < self.m or self.turn >= bandit.arms))
 
     def guarantee(self, setting: Setting, true_means: Floats) -> Guarantee | None:
         if not setting.classic:
@@ -70,6 +76,8 @@ class ExploreThenExploit(Policy):
 
     def explain_round(self, view: View) -> Explanation:
         name, since = view.names[view.choice], view.bandit.committed_at + 1
+        if view.bandit.committed == NOBODY and self.turn >= view.bandit.arms:
+            return Explanation(0, f"{name} has its turn, while exploring rewards are in flight.", view.choice)
         if view.bandit.committed == NOBODY:
             text = f"{name} gets exploring pull {self.turn_pulls + 1:,} of M = {self.m:,}."
             return Explanation(0, text, view.choice)

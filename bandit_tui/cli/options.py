@@ -114,7 +114,8 @@ data_options = combined(
     _reading("--decimal", metavar="point|comma", help="The decimal mark."),
     _reading("--missing", multiple=True, metavar="VALUE", help="A cell that means no reward."),
     _reading("--where", multiple=True, metavar="COLUMN=VALUE", help="Keep only these rows; != drops them."),
-    _reading("--minimise", flag_value=True, default=None, help="The numbers are costs."),
+    _reading("--blank", metavar="zero|skip", help="Log: a row with no reward pays 0, or is left out."),
+    _reading("--minimise/--no-minimise", default=None, help="Whether the numbers are costs."),
     _reading("--encoding", metavar="NAME", help="The text's encoding, such as cp1250."),
     _reading("--sheet", metavar="NAME", help="Workbook: the sheet to read."),
 )

@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 
 from bandit_tui.core.arrays import Floats, Ints
-from bandit_tui.datafiles.history import Counted, counted_over_time, history_of
+from bandit_tui.datafiles.history import Counted, counted_over_time, design_effects, history_of, oldest_first
 from bandit_tui.datafiles.prices import as_returns, refuse_prices
+from bandit_tui.datafiles.roles import FORMS
 from bandit_tui.datafiles.rows import Rows, extremes
 from bandit_tui.datafiles.shapes import ArmList, Reading, RewardLog, RewardTable
-from bandit_tui.datafiles.wording import listed, quoted
+from bandit_tui.datafiles.wording import ambiguous, listed, quoted
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_ARMS, require_at_most
 from bandit_tui.support.text import counted
@@ -23,8 +24,10 @@ _OUTSIDE = {"table": _WIDEN, "log": _WIDEN, "means": "Give --range, such as 0 10
 def _table(rows: Rows, reading: Reading) -> RewardTable:
     if reading.returns:
         rows = as_returns(rows, reading)
-    elif reading.range is None:
-        refuse_prices(rows, reading)
+    else:
+        if reading.range is None:
+            refuse_prices(rows, reading)
+        rows = oldest_first(rows)
     cells, low, high = _rewards(rows, reading.range, reading.minimise)
     gaps = np.isnan(cells).sum(axis=0)
     arms = list(compress(rows.roles.numbers, paid := gaps < len(cells)))
@@ -43,7 +46,7 @@ def _table(rows: Rows, reading: Reading) -> RewardTable:
 def _log(rows: Rows, reading: Reading) -> RewardLog:
     rows = rows._replace(labels=rows.labels.str.replace(r"^(-?\d+)\.0$", "$1"))
     labels = rows.labels.unique(maintain_order=True)
-    rows = rows.without(np.isnan(rows.values[:, 0]), "no reward")
+    rows = _with_blanks_settled(rows, reading)
     rewards, low, high = _rewards(rows, reading.range, reading.minimise)
     require_at_most(labels.str.to_lowercase().n_unique(), MAX_ARMS, "arms")
     spellings: dict[str, str] = {}
@@ -60,7 +63,22 @@ def _log(rows: Rows, reading: Reading) -> RewardLog:
     order, ends = np.argsort(arms, kind="stable"), np.bincount(arms).cumsum()[:-1]
     own_rewards, own_weights = (tuple(np.split(each[order], ends)) for each in (rewards[:, 0], weights))
     what = f"a log of {counted(len(paid), 'arm')} and {counted(len(rewards), 'reward')}"
-    return RewardLog(tuple(paid), low, high, rows.report(what, low, high), own_rewards, own_weights, history)
+    effects = design_effects(rows, arms, rewards[:, 0], weights)
+    report = rows.report(what, low, high)
+    return RewardLog(tuple(paid), low, high, report, own_rewards, own_weights, history, effects)
+
+
+def _with_blanks_settled(rows: Rows, reading: Reading) -> Rows:
+    """A shop's log has no amount for those who bought nothing. Without them, the rest look rich."""
+    blank, (least, _) = np.isnan(rows.values[:, 0]), extremes(rows.values)
+    count = counted(int(blank.sum()), "row")
+    if blank.any() and least > 0 and not (reading.blank or reading.missing):
+        choices = ("they paid nothing", {"blank": "zero"}), ("their rewards are unknown", {"blank": "skip"})
+        raise ambiguous(f"no reward is 0, and it is blank in {count}", reading, *choices)
+    if blank.any() and reading.blank == "zero":
+        rows.notes.remarks.append(f"A blank was read as 0 in {count}.")
+        return rows._replace(values=np.nan_to_num(rows.values))
+    return rows.without(blank, "no reward")
 
 
 def _identity(label: str) -> str:
@@ -142,4 +160,6 @@ def _rewards(
 
 def build(rows: Rows, reading: Reading) -> RewardTable | RewardLog | ArmList:
     form = rows.roles.form
+    if reading.blank == "zero" and form != "log":
+        raise InputError(f"--blank is for a log, and this is {FORMS[form].description}. Leave it out.")
     return (_table if form == "table" else _log if form == "log" else _arm_list)(rows, reading)

@@ -37,20 +37,14 @@ def _doubt(found: list[Roles], reading: Reading) -> str:
         return "this looks like a log"
     if len(found) > 1:
         return "more than one reading fits"
-    return "the numbers may be costs" if _is_direction_open(found[0], reading) else ""
-
-
-def _is_direction_open(roles: Roles, reading: Reading) -> bool:
-    """Whoever names the column of rewards without --minimise means it to be maximised."""
-    is_asked = reading.reward_column or reading.mean_column or reading.columns or reading.returns
-    return roles.may_be_costs and not is_asked and reading.minimise is None
+    return "the numbers may be costs" if found[0].may_be_costs and reading.minimise is None else ""
 
 
 def _choices(roles: Roles, columns: list[Column], reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
     what, keys = FORMS[roles.form].description, roles.as_keys(columns)
-    if roles.may_be_costs and not reading.minimise:
+    if roles.may_be_costs and reading.minimise is None:
         yield f"{what}, where less is better", keys | {"minimise": True}
-        what += ", where more is better"
+        what, keys = f"{what}, where more is better", keys | {"minimise": False}
     yield what, keys
 
 
@@ -109,7 +103,10 @@ def _with_companions(roles: Roles, columns: list[Column], reading: Reading) -> R
     times = [each for each in rest if each is not found and _tells_when(each, columns, roles.form)]
     # A full date tells more than an hour or a weekday, which come round again.
     time = max(times, key=lambda each: each.kind is Kind.DATE or each.key in words.TIMES, default=None)
-    return roles._replace(propensity=found, time=time)
+    campaigns = (each for each in named(rest, words.GROUPS) if roles.label and each.crosses(roles.label))
+    visitors = (each for each in named(rest, words.VISITORS) if roles.form == "log" and each is not time)
+    visitor = min(visitors, key=lambda each: each.key == "session_id", default=None)
+    return roles._replace(propensity=found, time=time, campaign=next(campaigns, None), visitor=visitor)
 
 
 def _tells_when(column: Column, columns: list[Column], form: str) -> bool:

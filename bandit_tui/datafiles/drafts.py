@@ -13,12 +13,16 @@ from bandit_tui.datafiles.grid import Grid
 from bandit_tui.datafiles.roles import ARMS, FORMS, Roles, keys_against_counts
 from bandit_tui.datafiles.shapes import AmbiguousData, Reading
 from bandit_tui.datafiles.source import opened
+from bandit_tui.datafiles.vocabulary import COSTS
 from bandit_tui.datafiles.wording import Notes
 from bandit_tui.support.errors import InputError
 
 KINDS = tuple(form for form, kind in FORMS.items() if all(kind.numbers.values()))
 """The forms that flags can ask for."""
 _ROLE_KEYS = {"columns", *(key for kind in FORMS.values() for key in kind.keys.values())}
+_NOT_ABOUT_SPLITTING: dict[str, Any] = dict.fromkeys(
+    ("range", "blank", "minimise", "propensity_column", "trials_column")
+)
 
 
 def _roles_by_position(roles: Roles) -> dict[int, str]:
@@ -68,7 +72,6 @@ class Draft:
 
     def with_options(self, **changes: Any) -> "Draft":
         options = replace(self.options, **changes)
-        # No flag says to maximise, other than by naming the column.
         return replace(self, options=replace(options, minimise=options.minimise or None))
 
     def with_columns(self, columns: Sequence[Column]) -> "Draft":
@@ -83,6 +86,8 @@ class Draft:
             if (unasked.form, _roles_by_position(unasked)) == (self.form, self.roles):
                 return self.options, self
         reading = replace(self.options, **self._role_keys())
+        if any(columns[at].has_word(COSTS) for at in self.roles):  # The screen shows that it is off.
+            reading = replace(reading, minimise=bool(reading.minimise))
         # The reader would guess at what is left open, and might take the file for another kind.
         if self.roles and (self.form == "table" or set(self.roles.values()) != {ARMS}):
             with suppress(InputError):
@@ -118,8 +123,7 @@ class DataFile:
             return Grid(text, separator, reading, notes).columns
 
     def columns(self, options: Reading) -> list[Column]:
-        unset: dict[str, Any] = dict.fromkeys(("range", "minimise", "propensity_column", "trials_column"))
-        return self._peek(replace(options, returns=False, **unset))
+        return self._peek(replace(options, returns=False, **_NOT_ABOUT_SPLITTING))
 
     def drafts(self, readings: Sequence[Reading]) -> Iterator[Draft]:
         """One for each reading or, if that is ambiguous, each candidate. None where no columns show."""

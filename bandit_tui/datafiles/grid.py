@@ -17,7 +17,7 @@ from bandit_tui.datafiles.notation import Kind, Notation
 from bandit_tui.datafiles.roles import Roles, maybe_trials
 from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.shapes import Reading
-from bandit_tui.datafiles.vocabulary import GROUPS, PROSE, SUMMARIES, TOTALS, key
+from bandit_tui.datafiles.vocabulary import PROSE, SUMMARIES, TOTALS, key
 from bandit_tui.datafiles.wording import Notes, quoted
 from bandit_tui.support.cancel import check
 from bandit_tui.support.errors import InputError, located
@@ -56,7 +56,7 @@ class Grid:
         notation = self._notation(roles.numbers, counts=roles.are_counts)
         # A bytearray grows in place, so the whole table is never held twice.
         lines, values = bytearray(), bytearray()
-        as_text = [(each, pl.Series(dtype=pl.String)) for each in (roles.label, roles.propensity, roles.time)]
+        as_text = [(each, pl.Series(dtype=pl.String)) for each in roles.as_text]
         for block in self._blocks:
             check()
             columns = block.cells.get_columns()
@@ -73,10 +73,10 @@ class Grid:
         if not lines:
             raise InputError("every row was set aside as totals or notes. Add the rewards.")
         table = np.frombuffer(values).reshape(-1, len(roles.numbers))
-        labels, chances, times = (cells for _, cells in as_text)
+        labels, chances, *others = (cells for _, cells in as_text)
         if roles.propensity:
             chances = pl.Series(self._notation([roles.propensity], counts=False).values(chances))
-        return Rows(roles, self._notes, np.frombuffer(lines, np.int64), table, labels, chances, times)
+        return Rows(roles, self._notes, np.frombuffer(lines, np.int64), table, labels, chances, *others)
 
     def _notation(self, columns: list[Column], *, counts: bool) -> Notation:
         sample = [cell for column in columns for cell in column.sample]
@@ -105,20 +105,15 @@ class Grid:
         return found, kept
 
     def _note_unused(self, roles: Roles) -> None:
-        """With a word on those that may change what the rows mean."""
-        form, label, numbers, propensity, time = roles
-        used = {*numbers, label if form != "table" else None, propensity, time, *self._conditions.columns}
+        """With a word on one that may change what the rows mean."""
+        form, numbers = roles.form, roles.numbers
+        used = {*numbers, *roles.as_text[form == "table" :], *self._conditions.columns}
         unused = [each for each in self.columns if each not in used and (each.name or any(each.sample))]
         self._notes.set_aside("column", [each.label for each in unused], "")
         remarks = self._notes.remarks
         if form == "log":
             for each in maybe_trials(numbers[0], unused)[:1]:
                 remarks.append(f"Each row is one pull. If {each.label} counts pulls, give --trials-column.")
-        if label and form == "trials":
-            for each in [each for each in unused if each.key in GROUPS and each.crosses(label)][:1]:
-                remarks.append(
-                    f"An arm ran under more than one {each.label}. To compare within one, give --where."
-                )
 
     def _are_odd(self, columns: list[pl.Series], texts: set[Column]) -> Bools:
         """The few rows that need a look of their own: all but empty, too long, or perhaps totals."""

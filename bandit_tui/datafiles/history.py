@@ -1,16 +1,19 @@
-"""How a log or counts were collected: the order of the rows, and the chance that each row's arm had."""
+"""How data was collected: the order of the rows, and the chance that each row's arm had."""
 
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from bandit_tui.core.arrays import Bools, Floats, Ints
-from bandit_tui.datafiles.dates import ranks_in_time
+from bandit_tui.datafiles.dates import ranks_in_time, timelines
+from bandit_tui.datafiles.notation import Kind
 from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.shapes import LogHistory
 from bandit_tui.datafiles.vocabulary import MEANS
 from bandit_tui.datafiles.wording import quoted
 from bandit_tui.support.errors import InputError
+from bandit_tui.theory.clusters import effects_of_clusters
 from bandit_tui.theory.periods import by_period, first_unbridged, rates_in_like_periods
 from bandit_tui.theory.shares import are_even, steady_stretches
 
@@ -18,6 +21,7 @@ from bandit_tui.theory.shares import are_even, steady_stretches
 _MISSED_ROWS = 10
 _STANDARD_ERRORS = 4
 _MOST_PERIODS = 400
+_NOTABLE_EFFECT = 1.1
 
 
 class Counted(NamedTuple):
@@ -33,6 +37,20 @@ def apart_from_data(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed).spawn(1)[0]
 
 
+def oldest_first(table: Rows) -> Rows:
+    """A table whose dates only ever go back is played from the bottom."""
+    if not (table.roles.label and table.roles.label.kind is Kind.DATE and len(table.labels) > 1):
+        return table
+    ends = timelines([table.labels[0], table.labels[-1]])  # Most tables need no more reading.
+    if all(first < last for first, last in ends):
+        return table
+    steps = np.diff(ranks_in_time(table.labels))
+    if steps.max() > 0 or steps.min() == 0:
+        return table
+    table.notes.remarks.append("The dates go back in time, so the bottom row is round 1.")
+    return table._replace(lines=table.lines[::-1], values=table.values[::-1].copy())
+
+
 def history_of(
     rows: Rows, names: tuple[str, ...], arms: Ints, rewards: Floats, asked: bool
 ) -> tuple[LogHistory, Floats]:
@@ -40,7 +58,8 @@ def history_of(
     order, cuts = _in_time(rows, arms, rewards)
     if (given := _given(rows, names, arms, asked)) is None:
         propensities = np.empty(len(arms))
-        propensities[order], absent = _from_shares(rows, arms[order], cuts)
+        grouped, cuts = _by_campaign(rows, order, cuts)
+        propensities[grouped], absent = _from_shares(rows, arms[grouped], cuts)
     else:
         propensities, absent = given, np.flatnonzero(_surplus(arms, given) < 0).tolist()
         if np.ptp(given) > 0:
@@ -49,10 +68,22 @@ def history_of(
     return LogHistory(arms[order], rewards[order], propensities[order], unfair), 1 / propensities
 
 
+def design_effects(rows: Rows, arms: Ints, rewards: Floats, weights: Floats) -> Floats:
+    """For each arm, how many times as variable its mean is because some visitors have several rows."""
+    effects = np.ones(arms.max() + 1)
+    if not (known := rows.visitors != "").any() or not rows.visitors.filter(known).is_duplicated().any():
+        return effects
+    visitors = np.where(known.to_numpy(), _codes(rows.visitors), len(arms) + np.arange(len(arms)))
+    effects = effects_of_clusters(arms, _dense(visitors * len(effects) + arms), rewards, weights)
+    if effects.max() > _NOTABLE_EFFECT:
+        rows.notes.remarks.append("Some visitors have several rows, which tell less than so many visitors.")
+    return effects
+
+
 def _unfair(rows: Rows, arm: str) -> str:
     rows.notes.remarks.append(
         f"{quoted(arm)} was not on offer throughout, so what looks like a difference between arms may be "
-        "one between times. Keep only the rows from when all were."
+        f"one between {_spells(rows)}. Keep only the rows from when all were."
     )
     return rows.notes.remarks[-1]
 
@@ -63,23 +94,45 @@ def counted_over_time(
     """Corrects the plain `rates` of the arms that have trials, if some got theirs in better times."""
     ran, counts = rows.values[:, 1] > 0, tuple(trials.tolist())
     # One row an arm is no history, and a rate outside the range is about to be refused.
-    if not len(rows.times) or ran.sum() == len(rates) or np.any((rates < low) | (rates > high)):
+    has_periods = len(rows.times) or len(rows.campaigns)
+    if not has_periods or ran.sum() == len(rates) or np.any((rates < low) | (rates > high)):
         return rates, Counted(counts, counts)
-    arms, ranks = (np.unique(each[ran], return_inverse=True)[1] for each in (arms, ranks_in_time(rows.times)))
-    periods = ranks // (1 + ranks.max() // _MOST_PERIODS)
-    paid, tried = (by_period(arms, periods, column) for column in rows.values[ran].T)
-    if turn := first_unbridged(tried):
+    days = ranks_in_time(rows.times) if len(rows.times) else 0 * arms
+    campaigns = _codes(rows.campaigns) if len(rows.campaigns) else 0 * arms
+    arms, days, campaigns = (_dense(each[ran]) for each in (arms, days, campaigns))
+    if turn := first_unbridged(by_period(arms, periods := _pooled(days, _MOST_PERIODS), np.ones(len(arms)))):
         newcomer = rows.labels.filter(ran)[int(np.argmax(periods == turn))]
         return rates, Counted(counts, counts, _unfair(rows, newcomer))
+    # Each campaign's days are periods of their own.
+    campaigns = _pooled(campaigns, _MOST_PERIODS)
+    periods = _dense(campaigns * _MOST_PERIODS + _pooled(days, _MOST_PERIODS // (campaigns.max() + 1)))
+    paid, tried = (by_period(arms, periods, column) for column in rows.values[ran].T)
     # A click may be dated after its impression.
     wins = np.clip((paid - low * tried) / (high - low), 0, tried)
     fair, tosses = rates_in_like_periods(wins, tried)
     if not np.allclose(fair, wins.sum(axis=1) / trials, atol=1e-12):
         rates = np.clip(low + (high - low) * fair, low, high)
-        rows.notes.remarks.append("Some arms ran more in good times than others, so the rates are corrected.")
+        rows.notes.remarks.append(
+            f"Some arms ran more in good {_spells(rows)} than others, so the rates are corrected."
+        )
     elif np.any(2 * tosses < trials):
-        rows.notes.remarks.append("The arms' shares move over time, so they are harder to compare.")
+        rows.notes.remarks.append(
+            f"The arms' shares differ between {_spells(rows)}, so they are harder to compare."
+        )
     return rates, Counted(counts, tuple(np.minimum(tosses, trials).tolist()))
+
+
+def _dense(ranks: Ints) -> Ints:
+    return np.unique(ranks, return_inverse=True)[1]
+
+
+def _pooled(ranks: Ints, most: int) -> Ints:
+    pooled: Ints = ranks // (1 + ranks.max() // most)
+    return pooled
+
+
+def _spells(rows: Rows) -> str:
+    return "campaigns or times" if len(rows.campaigns) else "times"
 
 
 def _in_time(rows: Rows, arms: Ints, rewards: Floats) -> tuple[Ints, Ints]:
@@ -94,6 +147,19 @@ def _in_time(rows: Rows, arms: Ints, rewards: Floats) -> tuple[Ints, Ints]:
             "The rows are sorted and have no times, so the arms are taken to have run side by side."
         )
     return np.lexsort((apart_from_data(0).random(len(arms)), ranks)), np.flatnonzero(ticks) + 1
+
+
+def _codes(cells: pl.Series) -> Ints:
+    return cells.rank("dense").to_numpy().astype(np.int64) - 1
+
+
+def _by_campaign(rows: Rows, order: Ints, cuts: Ints) -> tuple[Ints, Ints]:
+    """As `_in_time` gives them, but one campaign after another, since each has shares of its own."""
+    if not len(rows.campaigns):
+        return order, cuts
+    campaigns, moments = _codes(rows.campaigns)[order], np.searchsorted(cuts, range(len(order)), "right")
+    places = np.argsort(campaigns, kind="stable")
+    return order[places], np.flatnonzero(np.diff(campaigns[places]) | np.diff(moments[places])) + 1
 
 
 def _is_sorted(arms: Ints, rewards: Floats, ticks: Bools) -> bool:

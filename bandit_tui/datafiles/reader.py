@@ -44,6 +44,8 @@ def opened_as_text(
             raise InputError(f"--range {low:g} {high:g} is no range. Give two finite numbers, lower first.")
         if reading.decimal not in (None, "point", "comma"):
             raise unknown("decimal mark", reading.decimal, ("point", "comma"))
+        if reading.blank not in (None, "zero", "skip"):
+            raise unknown("value of blank", reading.blank, ("zero", "skip"))
         with opened(path, reading, notes) as (text, separator, reading):
             yield text, separator, reading, notes
 

@@ -55,13 +55,20 @@ class Roles(NamedTuple):
     numbers: list[Column]
     propensity: Column | None = None
     time: Column | None = None
-    """A log may have these two as well, and counts a time."""
+    campaign: Column | None = None
+    visitor: Column | None = None
+    """A log may have these four as well, and counts a time and a campaign."""
+
+    @property
+    def as_text(self) -> tuple[Column | None, ...]:
+        return self.label, self.propensity, self.time, self.campaign, self.visitor
 
     def by_role(self) -> dict[str, list[Column]]:
         if self.form == "table":
             return {ARMS: self.numbers}
         numbers = dict(zip(FORMS[self.form].numbers, self.numbers, strict=True))
         roles = {ARMS: self.label, **numbers, "propensities": self.propensity, "time": self.time}
+        roles |= {"campaign": self.campaign, "visitor": self.visitor}
         return {role: [column] for role, column in roles.items() if column}
 
     def told(self) -> str:

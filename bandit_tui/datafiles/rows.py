@@ -27,13 +27,15 @@ class Rows(NamedTuple):
     """Each row's arm or round. Empty if no column says."""
     propensities: pl.Series
     times: pl.Series
-    """These two are empty, except in a log or counts that have them."""
+    campaigns: pl.Series
+    visitors: pl.Series
+    """These four are empty, except in a log or counts that have them."""
 
     def without(self, aside: Bools, why: str) -> "Rows":
         if not aside.any():
             return self
         self.notes.set_aside("line", self.lines[aside].tolist(), why)
-        series = (self.labels, self.propensities, self.times)
+        series = (self.labels, self.propensities, self.times, self.campaigns, self.visitors)
         kept = (each.filter(~aside) if len(each) else each for each in series)
         return Rows(self.roles, self.notes, self.lines[~aside], self.values[~aside], *kept)
 

@@ -28,6 +28,8 @@ class Reading:
     """'point' or 'comma'. None decides from the file."""
     sheet: str | None = None
     missing: tuple[str, ...] = ()
+    blank: str | None = None
+    """'zero' or 'skip', for a log's rows that have no reward. None skips them, unless no reward is 0."""
     minimise: bool | None = None
     """None refuses to guess where the numbers are called costs."""
     encoding: str | None = None
@@ -87,6 +89,8 @@ class RewardLog(Data):
     weights: tuple[Floats, ...]
     """For each of `rewards`, one over its propensity."""
     history: LogHistory
+    design_effects: Floats
+    """How many of each arm's rows tell as much as one, where visitors have several."""
 
 
 @dataclass(frozen=True, eq=False)

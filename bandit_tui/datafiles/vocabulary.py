@@ -34,7 +34,9 @@ MEANS = _words("""mean means mu μ true_mean mean_reward expected_reward expecte
 MAYBE_MEANS = _words("p theta θ rate ctr click_rate conversion_rate success_rate win_rate average avg score")
 PROPENSITIES = _words("""propensity propensities propensity_score pscore p_score probability prob action_prob
     action_probability logging_prob logging_probability assignment_probability selection_probability""")
-COSTS = _words("cost costs loss latency latencies error errors")
+COSTS = _words("""cost costs loss latency latencies error errors bounce bounces bounced churn churned
+    unsubscribes unsubscribed refunds complaints""")
+VISITORS = _words("user user_id userid uid visitor visitor_id customer customer_id client_id session_id")
 SPREADS = _words("sd std stdev sigma σ var variance stderr")
 SUCCESSES = _words("successes success clicks link_clicks interactions conversions wins hits")
 MAYBE_SUCCESSES = _words("results purchases installs leads orders signups")

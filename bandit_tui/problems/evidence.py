@@ -28,6 +28,7 @@ class Evidence:
             self.means = np.array(list(map(_mean, data.rewards, data.weights)))
         else:
             self.rows, self.means = np.array(data.trials), np.array(data.means)
+        self.design_effects = data.design_effects if isinstance(data, RewardLog) else np.ones(len(self.rows))
         self.rates: Floats = np.clip(self.scaled(self.means), 0, 1)
         self.unit = "row" if isinstance(data, RewardLog) else "trial"
         self.unfair = data.history.unfair if isinstance(data, RewardLog) else data.unfair
@@ -48,7 +49,8 @@ class Evidence:
         if isinstance(self.data, ArmList):
             return np.minimum(self.data.tosses, _MOST_TOSSES)
         arms = zip(map(self.scaled, self.data.rewards), self.data.weights, strict=True)
-        return np.minimum([coin_tosses(*arm, self.dispersion) for arm in arms], _MOST_TOSSES)
+        by_rows = [coin_tosses(*arm, self.dispersion) for arm in arms]
+        return np.minimum(by_rows / self.design_effects, _MOST_TOSSES)
 
     @cached_property
     def reach(self) -> tuple[float, float]:
@@ -65,7 +67,9 @@ class Evidence:
 
         data = self.data
         rows = np.array([*map(effective_rows, data.weights)]) if isinstance(data, RewardLog) else self.rows
-        return self.low + self.width * mean_interval(self.rates, rows, self.tosses, self.reach)
+        return self.low + self.width * mean_interval(
+            self.rates, rows / self.design_effects, self.tosses, self.reach
+        )
 
     @cached_property
     def compared(self) -> tuple[Floats, Floats]:
@@ -86,7 +90,7 @@ class Evidence:
                 plain = [
                     coin_tosses(self.scaled(own), np.ones(len(own)), self.dispersion) for own in data.rewards
                 ]
-                return found[0], np.minimum(found[1] * plain / self.rows, _MOST_TOSSES)
+                return found[0], np.minimum(found[1] * plain / self.rows / self.design_effects, _MOST_TOSSES)
         return self.rates, self.tosses
 
     @property

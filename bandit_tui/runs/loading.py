@@ -115,10 +115,10 @@ def _from_frame(source: object, keys: Mapping[str, Any], changes: Mapping[str, A
 def reading_of(file: ScenarioFile, is_written: bool = False) -> Reading:
     given = {key: getattr(file, key) for key in READING_KEYS}
     given |= {key: each_spelled(given[key]) for key in ("missing", "where")}
-    # A scenario file's keys are settled. There no 'minimise' means to maximise, and no trials a log.
-    given["minimise"] = given["minimise"] or (False if is_written else None)
-    if is_written and given["arm_column"] and given["reward_column"]:
-        given["trials_column"] = given["trials_column"] or ""
+    if is_written:  # A scenario file's keys are settled, so nothing that it leaves out is asked about.
+        given |= {"minimise": bool(given["minimise"]), "blank": given["blank"] or "skip"}
+        if given["arm_column"] and given["reward_column"]:
+            given["trials_column"] = given["trials_column"] or ""
     return Reading(**given)
 
 

@@ -191,21 +191,16 @@ def test_a_total_is_found_by_its_label_in_any_column(read, totals):
 
 
 @pytest.mark.parametrize(
-    ("where", "means"),
+    ("where", "trials"),
     [
-        (("campaign = HATS",), (0.02, 0.03)),
-        (("Campaign=Hats", "Campaign=Shoes"), (110 / 1900, 27 / 600)),
-        (("Status!=off",), (110 / 1900, 0.03)),
-        (("Status=on", "Campaign!=Shoes"), (0.02, 0.03)),
+        (("campaign = HATS",), (1000, 500)),
+        (("Campaign=Hats", "Campaign=Shoes"), (1900, 600)),
+        (("Status!=off",), (1900, 500)),
+        (("Status=on", "Campaign!=Shoes"), (1000, 500)),
     ],
 )
-def test_where_keeps_rows_once_the_totals_are_found(read, where, means):
-    assert read(AD_GROUPS, **CLICKS, where=where).means == means
-
-
-def test_adding_up_across_campaigns_is_pointed_out(read):
-    assert "more than one 'Campaign'" in read(AD_GROUPS, **CLICKS).report
-    assert "more than one" not in read(AD_GROUPS, **CLICKS, where=("Campaign=Hats",)).report
+def test_where_keeps_rows_once_the_totals_are_found(read, where, trials):
+    assert read(AD_GROUPS, **CLICKS, where=where).trials == trials
 
 
 @pytest.mark.parametrize(

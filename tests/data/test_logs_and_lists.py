@@ -18,7 +18,7 @@ def test_each_arm_of_a_log_keeps_its_rewards_in_order(read):
     assert (log.low, log.high) == (0, 2.5)
     for part in (
         "2 arms and 4 rewards",
-        "column 'user'",
+        "visitor: 'user'",
         "lines 5, 6 (no reward)",
         "'gone'",
         "'new' and 'NEW'",

@@ -428,7 +428,7 @@ def test_intervals_cover_the_mean_of_heavy_tailed_rewards(draw, mean):
         rewards = draw(generator)
         history = LogHistory(np.arange(600) // 300, rewards, np.full(600, 0.5))
         by_arm = np.split(rewards, 2), np.full((2, 300), 2.0)
-        log = RewardLog(("a", "b"), rewards.min(), rewards.max(), "", *by_arm, history)
+        log = RewardLog(("a", "b"), rewards.min(), rewards.max(), "", *by_arm, history, np.ones(2))
         low, high = Evidence(log).intervals[:, 0]
         covered += low <= mean <= high
     assert covered >= stats.binom.ppf(0.01, 300, 0.95)

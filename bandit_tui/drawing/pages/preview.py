@@ -38,6 +38,7 @@ SETTINGS = (
     ReadingOption("p", "returns", "prices"),
     ReadingOption("r", "range", "range", "the least and greatest reward, such as 0 100"),
     ReadingOption("m", "missing", "missing", "cells that mean no reward, such as 99, ?"),
+    ReadingOption("b", "blank", "blank", "zero or skip, for a log's rows that have no reward"),
     ReadingOption("d", "decimal", "decimal", "point or comma"),
     ReadingOption("e", "encoding", "encoding", "such as cp1250"),
     ReadingOption("s", "sheet", "sheet", "the name of a workbook's sheet"),

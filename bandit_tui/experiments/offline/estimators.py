@@ -97,6 +97,8 @@ def _with_interval(
     A standard error claims too much where large rewards are rare, so `mean_interval` is the least taken.
     """
     rate, reruns = np.clip(evidence.scaled(np.array(value)), 0, 1), replayed.reruns
+    effect = float(evidence.design_effects.max())
+    rows, stderr = rows / effect, stderr * math.sqrt(effect)
     tosses = np.array(rows / evidence.dispersion)
     exact = np.abs(mean_interval(rate, np.array(rows), tosses, evidence.reach) - rate)
     noise = np.maximum(evidence.width * exact, Z_95 * stderr)

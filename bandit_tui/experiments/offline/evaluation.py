@@ -157,7 +157,7 @@ class Evaluation(Displayed):
 
 
 def _has_costs(scenario: Scenario) -> bool:
-    return getattr(scenario.file, "minimise", False)
+    return bool(getattr(scenario.file, "minimise", False))
 
 
 def _about(rate: float, evidence: Evidence) -> int:

@@ -32,7 +32,8 @@ def so_far(scenario: Scenario) -> SoFar | None:
         return min(separation(*own, float(tosses[arm]), rates[arm], epsilon, False) for arm in others)
 
     # The proof for coins takes each row for one toss at most. Graded rewards count by their own variance.
-    tosses = np.minimum(evidence.rows, evidence.tosses) if setting.bounded else evidence.tosses
+    most = evidence.rows / evidence.design_effects if setting.bounded else np.inf
+    tosses = np.minimum(most, evidence.tosses)
     proved = proved_threshold(max(1, rows), setting.arms, setting.delta, not setting.bounded)
     return SoFar(
         rows,

@@ -36,6 +36,7 @@ _MEANINGLESS = (
     "columns",
     "returns",
     "trials_column",
+    "blank",
     "minimise",
     "propensity_column",
     "where",

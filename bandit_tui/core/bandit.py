@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Bools, Floats, Ints, constant
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Bools, Floats, Ints, constant
 
 NOBODY = -1
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import Compilable, restore
 from bandit_tui.core.draws import run_key
 from bandit_tui.core.game import Game
 from bandit_tui.core.job import Engine, Job, Kernel
 from bandit_tui.core.metric import ARM_METRICS
+from bandit_tui.support.arrays import Floats, Ints, constant
 from bandit_tui.support.limits import MAX_ROUNDS
 
 if TYPE_CHECKING:

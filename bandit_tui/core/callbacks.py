@@ -7,11 +7,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from bandit_tui.core.arrays import Ints, constant
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import Proxy, layout_of
 from bandit_tui.core.compiler.slots import Packing, slot_count
 from bandit_tui.core.policy import Policy
+from bandit_tui.support.arrays import Ints, constant
 
 _METHODS = ("choose", "observe", "after_pull", "interval_holds", "shown_score")
 _CHOOSE, _OBSERVE, _AFTER_PULL, _INTERVAL_HOLDS, _SHOWN_SCORE = range(len(_METHODS))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Floats, Ints, constant
 
 
 class MovedArm(NamedTuple):

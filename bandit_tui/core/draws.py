@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, constant
+from bandit_tui.support.arrays import Floats, constant
 
 # The streams of a run.
 REWARDS, SLEEP, COINS, INSTANCE, WORLD, GENERATORS, DEAL = range(7)

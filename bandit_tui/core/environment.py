@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Bools, Floats, Ints, constant, only_if
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Bools, Floats, Ints, constant, only_if
 
 
 class Environment(Compilable):

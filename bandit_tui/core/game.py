@@ -6,13 +6,13 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.contrast import Contrast
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import MOST_ANNOUNCEMENTS
 from bandit_tui.core.policy import Policy, overrides_intervals
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.theory.guarantees import DEFAULT_C
 
 # The slots that every game measures. A problem's own begin at OWN_SLOT.

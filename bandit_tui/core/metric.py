@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.core.game import GOOD_EVENT, ROUNDS_PLAYED, TOTAL_REWARD
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Bools, Floats
 
 
 class Trend(NamedTuple):

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
-from bandit_tui.core.arrays import Floats as Floats
 from bandit_tui.core.bandit import Bandit as Bandit
 from bandit_tui.core.compilable import Compilable, Method, is_built_in
 from bandit_tui.core.needs import ONE_ARM_A_ROUND, Need, unmet
@@ -17,6 +16,7 @@ from bandit_tui.core.view import Explanation as Explanation
 from bandit_tui.core.view import Posterior as Posterior
 from bandit_tui.core.view import View as View
 from bandit_tui.core.view import listed
+from bandit_tui.support.arrays import Floats as Floats
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.numbers import decimal, times
 from bandit_tui.theory.guarantees import DEFAULT_C, union_bound

@@ -6,11 +6,11 @@ from itertools import zip_longest
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Ints, constant
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Ints, constant
 
 
 class Dealer(Compilable):

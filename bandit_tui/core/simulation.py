@@ -5,13 +5,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.batch import Batch
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.game import Game
 from bandit_tui.core.job import Engine, Job, Kernel
 from bandit_tui.core.policy import Policy, Posterior
+from bandit_tui.support.arrays import Floats, Ints, constant
 
 # Each round has a block of coins to itself, so a forced pull does not shift later rounds' luck.
 COINS_PER_ROUND = 1 << 28

@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.display.displayed import Displayed, Section
 from bandit_tui.core.display.table import Columns, columns_of, table_of
@@ -17,6 +16,7 @@ from bandit_tui.core.metric import Metric, slot_count
 from bandit_tui.core.plot import arms_plot, figure_of
 from bandit_tui.core.simulation import Simulation
 from bandit_tui.core.view import View
+from bandit_tui.support.arrays import Bools, Floats, Ints
 from bandit_tui.support.numbers import amount
 from bandit_tui.support.text import counted
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.game import Game
 from bandit_tui.core.simulation import Recorder, Simulation
+from bandit_tui.support.arrays import Floats, Ints
 
 
 class Tracer(Recorder):

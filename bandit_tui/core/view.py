@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import NOBODY, Bandit
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import amount, decimal, sum_shown, times
 
 

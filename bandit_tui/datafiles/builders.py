@@ -6,13 +6,13 @@ from itertools import compress
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.datafiles.history import Counted, counted_over_time, design_effects, history_of, oldest_first
 from bandit_tui.datafiles.prices import as_returns, refuse_prices
 from bandit_tui.datafiles.roles import FORMS
 from bandit_tui.datafiles.rows import Rows, extremes
 from bandit_tui.datafiles.shapes import ArmList, Reading, RewardLog, RewardTable
 from bandit_tui.datafiles.wording import ambiguous, listed, quoted
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_ARMS, require_at_most
 from bandit_tui.support.text import counted

@@ -8,11 +8,11 @@ from typing import NamedTuple, TextIO
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Ints
 from bandit_tui.datafiles.notation import Kind, is_among, kind_of
 from bandit_tui.datafiles.shapes import Reading
 from bandit_tui.datafiles.vocabulary import MEANS, key
 from bandit_tui.datafiles.wording import ambiguous, quoted
+from bandit_tui.support.arrays import Ints
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.limits import MAX_COLUMNS, MAX_SHEET_CELLS, require_at_most
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Bools
 from bandit_tui.datafiles.columns import Column, find_column
 from bandit_tui.datafiles.wording import quoted
+from bandit_tui.support.arrays import Bools
 from bandit_tui.support.errors import InputError
 
 

@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Ints
 from bandit_tui.datafiles.notation import Kind, kind_of, rough_value
+from bandit_tui.support.arrays import Ints
 
 _MOST_PARSED = 20_000
 _DAYS = [f"{day} %{year}" for day in ("%d %m", "%m %d", "%d %b", "%b %d", "%b") for year in "Yy"]

@@ -8,7 +8,6 @@ from typing import TextIO
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.datafiles.cells import CellBlock, Row, split
 from bandit_tui.datafiles.columns import Column
 from bandit_tui.datafiles.conditions import Conditions
@@ -19,6 +18,7 @@ from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.shapes import Reading
 from bandit_tui.datafiles.vocabulary import PROSE, SUMMARIES, TOTALS, key
 from bandit_tui.datafiles.wording import Notes, quoted
+from bandit_tui.support.arrays import Bools, Floats
 from bandit_tui.support.cancel import check
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.text import counted

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.datafiles.dates import ranks_in_time, timelines
 from bandit_tui.datafiles.notation import Kind
 from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.shapes import LogHistory
 from bandit_tui.datafiles.vocabulary import MEANS
 from bandit_tui.datafiles.wording import quoted
+from bandit_tui.support.arrays import Bools, Floats, Ints
 from bandit_tui.support.errors import InputError
 from bandit_tui.theory.clusters import effects_of_clusters
 from bandit_tui.theory.periods import by_period, first_unbridged, rates_in_like_periods

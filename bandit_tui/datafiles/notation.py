@@ -11,9 +11,9 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.datafiles.shapes import Reading
 from bandit_tui.datafiles.wording import ambiguous, quoted
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_MAGNITUDE
 

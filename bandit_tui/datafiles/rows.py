@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.datafiles.roles import Roles
 from bandit_tui.datafiles.wording import Notes
+from bandit_tui.support.arrays import Bools, Floats, Ints
 from bandit_tui.support.errors import InputError
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.errors import InputError
 
 

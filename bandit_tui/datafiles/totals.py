@@ -5,10 +5,10 @@ from itertools import compress
 import numpy as np
 import polars as pl
 
-from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.datafiles.notation import Kind, kind_of
 from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.vocabulary import SUMMARIES, TOTALS, key, pattern
+from bandit_tui.support.arrays import Bools, Floats
 
 
 def find_totals(rows: Rows) -> Bools:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.support.arrays import Floats
 
 LIMIT_STEPS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
 _TICK_STEPS = (1, 2, 2.5, 5, 10)

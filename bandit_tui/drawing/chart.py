@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.plot import Plot, Trace
 from bandit_tui.drawing.axis import LEAST, MOST, Axis, can_span
 from bandit_tui.drawing.palette import series_ink
 from bandit_tui.drawing.plotting import plot_band, plot_bars, plot_line, plot_markers, plot_path, plot_points
 from bandit_tui.drawing.sheet import Area
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.text import printable
 
 MARKERS = "●▲■◆▼×+*"

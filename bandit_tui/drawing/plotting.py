@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.core.plot import Style
 from bandit_tui.drawing.axis import Axis
 from bandit_tui.drawing.sheet import Area
+from bandit_tui.support.arrays import Bools, Floats
 
 _BRAILLE_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _BLANK_BRAILLE = 0x2800

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_tui.core.arrays import Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.plot import Trace
 from bandit_tui.core.snapshot import Snapshot
@@ -16,6 +15,7 @@ from bandit_tui.runs.twins import WORLDS
 from bandit_tui.study.cursor.cursor import RunSoFar
 from bandit_tui.study.session.moment import Moment
 from bandit_tui.study.viewpoint import Viewpoint
+from bandit_tui.support.arrays import Ints
 from bandit_tui.support.numbers import decimal
 from bandit_tui.support.text import width_of
 

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.study.cursor.cursor import Curve
+from bandit_tui.support.arrays import Bools, Floats
 
 _SLACK_PULLS = 1.5
 """How far ahead of a steady pace, or behind it, an arm may be."""

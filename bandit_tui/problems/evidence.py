@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.datafiles.shapes import ArmList, Data, RewardLog
+from bandit_tui.support.arrays import Floats
 
 if TYPE_CHECKING:
     from bandit_tui.theory.pooling import Populations

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bandit_tui.algorithms.spec import Algorithm
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.contrast import MovedArm
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
@@ -20,6 +19,7 @@ from bandit_tui.problems.evidence import Evidence
 from bandit_tui.problems.names import arm_named
 from bandit_tui.problems.views import Views
 from bandit_tui.scenario.schema import ScenarioFile
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.text import printable
 from bandit_tui.theory.guarantees import Guarantee

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.plot import Plot, Trace
 from bandit_tui.core.snapshot import Snapshot
 from bandit_tui.core.view import Explanation
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.numbers import amount, brief
 from bandit_tui.theory.guarantees import Guarantee
 

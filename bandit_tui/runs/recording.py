@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.datafiles.shapes import PullRecord
 from bandit_tui.problems.catalog import posed
 from bandit_tui.runs.origin import Origin
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.errors import InputError
 
 # These say how the rewards came about, which no longer matters once they are paid.

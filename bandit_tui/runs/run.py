@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bandit_tui.algorithms.spec import AlgorithmLike
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.display.displayed import Displayed, Library, Section, frame_from
 from bandit_tui.core.draws import run_key
@@ -22,6 +21,7 @@ from bandit_tui.plugins.loading.specs import as_algorithm
 from bandit_tui.problems.views import Views
 from bandit_tui.runs.loading import ScenarioLike, load_scenario
 from bandit_tui.runs.plots import plots_of_run
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.errors import InputError, PolicyError, located
 from bandit_tui.support.limits import MAX_RUNS
 from bandit_tui.support.numbers import amount, parse_round

@@ -10,7 +10,6 @@ import numpy as np
 from msgspec import structs, to_builtins
 
 from bandit_tui.algorithms.spec import Algorithm
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.contrast import Contrast, MovedArm
 from bandit_tui.core.display.displayed import Displayed, Section
 from bandit_tui.core.display.table import Columns, table_of
@@ -31,6 +30,7 @@ from bandit_tui.problems.names import arm_named, forced_pull
 from bandit_tui.problems.problem import Problem, World
 from bandit_tui.runs.origin import Origin, changed_file
 from bandit_tui.scenario.schema import ScenarioFile
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.limits import MAX_ARMS, MAX_MAGNITUDE
 from bandit_tui.support.text import counted, printable

@@ -2,7 +2,7 @@
 
 import math
 
-from bandit_tui.theory.guarantees import Floats
+from bandit_tui.support.arrays import Floats
 
 
 def lookahead(discount: float) -> int:

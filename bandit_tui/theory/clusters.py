@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.theory.guarantees import Floats
-from bandit_tui.theory.shares import Ints
+from bandit_tui.support.arrays import Floats, Ints
 
 
 def effects_of_clusters(arms: Ints, clusters: Ints, rewards: Floats, weights: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_tui.theory.guarantees import Floats
+from bandit_tui.support.arrays import Floats
 
 
 def expected_wins(priors: Floats, horizon: int) -> tuple[Floats, np.ndarray, np.ndarray]:

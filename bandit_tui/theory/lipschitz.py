@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from bandit_tui.theory.guarantees import Floats, Guarantee, gaps_of
+from bandit_tui.support.arrays import Floats
+from bandit_tui.theory.guarantees import Guarantee, gaps_of
 
 _BANDS = 20
 

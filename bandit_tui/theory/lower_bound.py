@@ -9,8 +9,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.divergence import bernoulli_kl
-from bandit_tui.theory.guarantees import Floats, gaps_of
+from bandit_tui.theory.guarantees import gaps_of
 
 FLOOR_NAMES = {"pinsker": "Pinsker", "bretagnolle_huber": "Bretagnolle–Huber"}
 

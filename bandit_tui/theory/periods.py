@@ -5,8 +5,7 @@ Successes are Poisson, with a factor for each arm and one for each period. Array
 
 import numpy as np
 
-from bandit_tui.theory.guarantees import Floats
-from bandit_tui.theory.shares import Ints
+from bandit_tui.support.arrays import Floats, Ints
 
 _LOG_PERIODS = 100
 _NEWTON_STEPS = 30

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaln, expit, logit
 
-from bandit_tui.theory.guarantees import Floats
+from bandit_tui.support.arrays import Floats
 
 _WIDEST_SPREAD = 3.0
 _POINTS = 24

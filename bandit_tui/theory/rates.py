@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import betaincinv, chdtrc, ndtri, stdtrit
 
-from bandit_tui.theory.guarantees import Floats
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.tails import LEAST_EXPECTED
 
 CONFIDENCE = 0.95

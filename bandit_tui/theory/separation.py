@@ -6,8 +6,8 @@ Means are scaled: to [0, 1] for bounded rewards, and by 1/σ for Gaussian ones.
 import math
 from statistics import NormalDist
 
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.divergence import bernoulli_kl
-from bandit_tui.theory.guarantees import Floats
 
 # With ε, coins near an end of the range can need next to no pulls of one arm. It gets this to the other's 1.
 _LEAST_RATIO = 1e-4

@@ -3,11 +3,10 @@
 from itertools import pairwise, starmap
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.theory.tails import LEAST_EXPECTED
-
-Ints = NDArray[np.int64]
 
 # A false alarm withholds a verdict. The bound below makes one about ten times rarer than this.
 _FALSE_ALARMS = 0.01
@@ -16,10 +15,10 @@ _PIECES_TRIED = (512, 128, 32)
 _MOST_STRETCHES = 1000
 
 
-def _tail_bound(statistic: ArrayLike, freedom: ArrayLike) -> NDArray[np.float64]:
+def _tail_bound(statistic: ArrayLike, freedom: ArrayLike) -> Floats:
     """Chernoff's, on the chance that χ² is at least `statistic`."""
     ratio = np.maximum(1.0, np.divide(statistic, np.maximum(1, freedom)))
-    bound: NDArray[np.float64] = np.exp(np.multiply(freedom, 1 - ratio + np.log(ratio)) / 2)
+    bound: Floats = np.exp(np.multiply(freedom, 1 - ratio + np.log(ratio)) / 2)
     return bound
 
 

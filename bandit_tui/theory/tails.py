@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_tui.theory.guarantees import Floats
+from bandit_tui.support.arrays import Floats
 
 # Every variable in [0, 1] is sub-Gaussian with these: by symmetrisation, and by Hoeffding's lemma.
 SIMPLE_PROXY = 1.0

@@ -9,8 +9,8 @@ import pytest
 from numba.core.codegen import JITCodeLibrary
 
 from bandit_tui.core import job as jobs
-from bandit_tui.core.arrays import only_if
 from bandit_tui.core.job import Job, Slices, drive, required_kernel
+from bandit_tui.support.arrays import only_if
 
 
 class Walk(Job):

@@ -5,9 +5,9 @@ import numpy as np
 
 from bandit_tui.algorithms.parts.beliefs import BetaBeliefs
 from bandit_tui.algorithms.parts.wording import tie_rule
-from bandit_tui.core.arrays import Ints, constant
 from bandit_tui.core.needs import ALL_AWAKE, BOUNDED_REWARDS, FITTING_PRIORS, ONE_REWARD_A_ROUND, Need
 from bandit_tui.core.policy import Bandit, Explanation, Floats, Policy, Posterior, Setting, View
+from bandit_tui.support.arrays import Ints, constant
 from bandit_tui.support.numbers import decimal, told_apart
 from bandit_tui.support.text import counted
 from bandit_tui.theory.induction import expected_wins

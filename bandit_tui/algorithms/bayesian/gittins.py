@@ -4,11 +4,11 @@ import numpy as np
 
 from bandit_tui.algorithms.parts.beliefs import BetaBeliefs
 from bandit_tui.algorithms.parts.index import IndexPolicy
-from bandit_tui.core.arrays import constant
 from bandit_tui.core.compilable import Shared
 from bandit_tui.core.job import Job, drive
 from bandit_tui.core.needs import ALL_AWAKE, BOUNDED_REWARDS, FITTING_PRIORS, ONE_REWARD_A_ROUND
 from bandit_tui.core.policy import Bandit, Floats, Posterior, Setting, Value, View, parameter, risk_with
+from bandit_tui.support.arrays import constant
 from bandit_tui.support.numbers import sum_shown
 from bandit_tui.theory.calibration import gittins_index, lookahead
 from bandit_tui.theory.guarantees import DEFAULT_C

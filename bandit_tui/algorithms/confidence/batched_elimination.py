@@ -5,7 +5,6 @@ import numpy as np
 
 from bandit_tui.algorithms.parts.contest import leader_of
 from bandit_tui.algorithms.parts.wording import who_is_out
-from bandit_tui.core.arrays import constant
 from bandit_tui.core.needs import ALL_AWAKE
 from bandit_tui.core.policy import (
     Bandit,
@@ -18,6 +17,7 @@ from bandit_tui.core.policy import (
     View,
     parameter,
 )
+from bandit_tui.support.arrays import constant
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.numbers import decimal, times, told_apart
 from bandit_tui.support.text import counted

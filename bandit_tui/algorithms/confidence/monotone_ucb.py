@@ -4,9 +4,9 @@ import numpy as np
 
 from bandit_tui.algorithms.parts.index import IndexPolicy
 from bandit_tui.algorithms.parts.wording import FirstPull
-from bandit_tui.core.arrays import constant
 from bandit_tui.core.needs import PRICES
 from bandit_tui.core.policy import Bandit, Floats, Guarantee, Setting, View, parameter, risk_with
+from bandit_tui.support.arrays import constant
 from bandit_tui.support.numbers import decimal
 from bandit_tui.theory.guarantees import gaps_of, pull_limits
 

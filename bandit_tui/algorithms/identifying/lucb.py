@@ -4,10 +4,10 @@ from functools import lru_cache
 import numpy as np
 
 from bandit_tui.algorithms.parts.contest import leader_of, wins_tie
-from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.needs import A_CONFIDENCE
 from bandit_tui.core.policy import Bandit, Explanation, Policy, Setting, View, parameter
+from bandit_tui.support.arrays import Floats, constant
 from bandit_tui.support.numbers import decimal, times, told_apart
 from bandit_tui.theory.separation import heuristic_threshold
 

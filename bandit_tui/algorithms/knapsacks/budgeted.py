@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats, Ints, constant
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.needs import Need
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Bools, Floats, Ints, constant
 
 BUDGETS = Need("budgets or a supply", "this scenario sets neither", lambda setting: setting.budgets)
 

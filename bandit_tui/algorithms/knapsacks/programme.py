@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Floats, Ints
 
 _NONE = -1
 _TINY = 1e-12

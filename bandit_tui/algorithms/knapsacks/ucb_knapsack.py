@@ -6,8 +6,8 @@ import numpy as np
 from bandit_tui.algorithms.knapsacks.budgeted import BUDGETS, BudgetedBandit
 from bandit_tui.algorithms.knapsacks.programme import Programme
 from bandit_tui.algorithms.parts.wording import drawn_instead
-from bandit_tui.core.arrays import constant
 from bandit_tui.core.policy import Bandit, Explanation, Policy, Setting, View, parameter
+from bandit_tui.support.arrays import constant
 from bandit_tui.support.numbers import amount, decimal, times, told_apart
 from bandit_tui.support.text import fitted
 

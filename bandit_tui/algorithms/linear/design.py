@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from bandit_tui.algorithms.linear.fit import SharedFit
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Floats, Ints, constant
 
 TOLERANCE = 1.001
 # Beside the longest vector's square. It only keeps V invertible where the vectors do not span the space.

@@ -7,10 +7,10 @@ import numpy as np
 
 from bandit_tui.algorithms.parts.regression import Regressions
 from bandit_tui.algorithms.parts.wording import TopScoreWords
-from bandit_tui.core.arrays import Ints
 from bandit_tui.core.compilable import Vectorised, compiled_as
 from bandit_tui.core.needs import VECTORS
 from bandit_tui.core.policy import Bandit, Floats, Policy, Setting, Value, View, parameter
+from bandit_tui.support.arrays import Ints
 from bandit_tui.support.numbers import amount, decimal
 
 _ENTRIES_SHOWN = 3

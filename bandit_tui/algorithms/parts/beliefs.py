@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import constant
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.policy import Bandit, Floats, Posterior, Setting
+from bandit_tui.support.arrays import constant
 from bandit_tui.support.numbers import amount, decimal
 from bandit_tui.support.text import counted
 from bandit_tui.theory.quantiles import beta_quantile, beta_quantile_exceeds

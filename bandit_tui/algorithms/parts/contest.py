@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.separation import separation, solve_shares
 
 # Beyond the counter of any round's coins.

@@ -9,11 +9,11 @@ from typing import Self
 import numpy as np
 
 from bandit_tui.algorithms.parts.restarts import Restarting, SinceRestart
-from bandit_tui.core.arrays import constant
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Compilable, compiled_as, restore
 from bandit_tui.core.policy import Bandit, Explanation, Floats, Guarantee, Policy, Setting, View
 from bandit_tui.core.seal import is_sealed, sealed
+from bandit_tui.support.arrays import constant
 
 _LIKE_THE_RULE = ("pseudocode", "drawn_as", "score_name", "compares_lcbs", "draws_lots")
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Floats
 
 _MOST_TO_SCAN = 16
 

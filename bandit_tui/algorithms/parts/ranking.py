@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Ints, first_flagged, only_if
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Bools, Ints, first_flagged, only_if
 
 _MOST_TO_SCAN = 32
 

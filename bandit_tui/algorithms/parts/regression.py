@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Floats
 
 
 class Regressions(Compilable):

@@ -4,8 +4,8 @@ import math
 from typing import TYPE_CHECKING
 
 from bandit_tui.algorithms.parts.ceilings import Ceilings
-from bandit_tui.core.arrays import only_if
 from bandit_tui.core.policy import Bandit, Setting
+from bandit_tui.support.arrays import only_if
 
 if TYPE_CHECKING:
     from bandit_tui.algorithms.parts.index import IndexPolicy

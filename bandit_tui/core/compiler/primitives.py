@@ -9,12 +9,12 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import only_if
 from bandit_tui.core.compilable import restore
 from bandit_tui.core.compiler.calling_back import call_python
 from bandit_tui.core.compiler.objects import Object, Sealed, copy_state
 from bandit_tui.core.compiler.obstacles import NotCompilable
 from bandit_tui.core.seal import sealed, whole
+from bandit_tui.support.arrays import only_if
 
 _NUMBERS = (types.Boolean, types.Integer, types.Float)
 _MINUS_INFINITY = -1 << 52

@@ -11,8 +11,8 @@ from typing import cast
 
 import numpy as np
 
-from bandit_tui.core.arrays import Ints
 from bandit_tui.core.compilable import ArrayKind, Compilable, Layout, Proxy
+from bandit_tui.support.arrays import Ints
 
 SLOT_BYTES = 8
 EXACT_INTEGERS = 1 << 53

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.plot import Plot, Trace
 from bandit_tui.drawing.chart import draw_chart
 from bandit_tui.drawing.palette import arm_ink
@@ -13,6 +12,7 @@ from bandit_tui.drawing.sheet import Area, next_view
 from bandit_tui.experiments.plots.floors import floor_traces
 from bandit_tui.runs.twins import ONE_RUN, Term, have_parted, terms_of, terms_table
 from bandit_tui.study.lessons.panels import panel_names
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.numbers import decimal
 
 _TABLE_WIDTH = 34

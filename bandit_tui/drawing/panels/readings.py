@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.plot import Plot, Style, Trace
 from bandit_tui.core.policy import has_own_intervals
 from bandit_tui.drawing.axis import Axis
@@ -13,6 +12,7 @@ from bandit_tui.drawing.panels.report import view_and_next
 from bandit_tui.drawing.scene import Scene
 from bandit_tui.drawing.sheet import Area, next_view
 from bandit_tui.study.cursor.readings import BAND_DEVIATIONS, chart_names
+from bandit_tui.support.arrays import Floats
 
 Chart = tuple[str, list[Trace]]
 """A title and its curves."""

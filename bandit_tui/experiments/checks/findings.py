@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.experiments.checks.expectation import Expectation
 from bandit_tui.experiments.checks.measuring import Measured
 from bandit_tui.experiments.checks.sampling import AMPLE_RUNS, SampleMean, sd_of, shown
 from bandit_tui.runs.run import Run
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.text import counted
 
 # Three gaps of 0.1 must equal 0.3.

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.algorithms.spec import Algorithm
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.batch import Ledger
 from bandit_tui.core.game import FIRST_MISS, ROUNDS_PLAYED
 from bandit_tui.core.metric import ARM_METRICS, ELIMINATED_AT
 from bandit_tui.experiments.batch.schedule import play
 from bandit_tui.experiments.checks.expectation import Expectation
+from bandit_tui.support.arrays import Floats
 
 _MOST_NUMBERS_KEPT = 1 << 20
 

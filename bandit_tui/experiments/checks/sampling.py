@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.support.arrays import Floats
 
 SAMPLE_SIZES = (100, 400, 1_600, 6_400, 25_600)
 """A claim is judged after each of these many runs, until it is settled."""

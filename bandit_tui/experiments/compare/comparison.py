@@ -14,7 +14,6 @@ from typing import Any, NamedTuple, TypedDict, TypeVar, cast
 import numpy as np
 
 from bandit_tui.algorithms.spec import Algorithm
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.display.table import Columns, columns_of
 from bandit_tui.core.snapshot import finite
 from bandit_tui.experiments.arguments import Algorithms, algorithms_in, count_within
@@ -31,6 +30,7 @@ from bandit_tui.runs.loading import ScenarioLike, load_scenario
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.runs.twins import WORLDS
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.errors import InputError, unknown
 from bandit_tui.support.limits import MAX_RUNS
 from bandit_tui.support.numbers import amount

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.game import ROUNDS_PLAYED
 from bandit_tui.core.metric import Metric, Trend
 from bandit_tui.core.parameters import spelled
@@ -18,6 +17,7 @@ from bandit_tui.experiments.compare.sweep_keys import SIZES
 from bandit_tui.experiments.compare.sweeps import Outcome, Sweep
 from bandit_tui.experiments.compare.two_worlds import error_plots
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import unknown
 from bandit_tui.support.text import counted, printable
 

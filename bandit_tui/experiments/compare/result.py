@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.batch import Ledger, Recording
 from bandit_tui.core.display.displayed import Displayed, Section
 from bandit_tui.core.display.table import Columns, columns_of, table_of
@@ -17,6 +16,7 @@ from bandit_tui.core.metric import Metric, slot_count
 from bandit_tui.core.snapshot import finite
 from bandit_tui.experiments.compare.running_sums import RunningSums, added
 from bandit_tui.runs.run import Run
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.numbers import amount
 from bandit_tui.support.text import counted
 from bandit_tui.theory.guarantees import Guarantee

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.support.arrays import Floats
 
 
 def added(total: Floats | float, rows: Floats) -> Floats:

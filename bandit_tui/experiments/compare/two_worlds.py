@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.display.table import Table
 from bandit_tui.core.plot import Plot, Trace
 from bandit_tui.experiments.compare.result import Result
 from bandit_tui.experiments.plots.floors import ERRORS_ADDED, floor_traces
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import decimal
 from bandit_tui.support.text import printable
 from bandit_tui.theory.lower_bound import FLOOR_NAMES, floors_at

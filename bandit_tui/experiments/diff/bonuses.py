@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.experiments.diff.pulls import Pulls
+from bandit_tui.support.arrays import Floats
 
 _FIRST_ROUNDS = 256
 _BLOCK_CELLS = 1 << 17

@@ -13,13 +13,13 @@ import numpy as np
 
 from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.algorithms.spec import Algorithm
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.parameters import spelled
 from bandit_tui.experiments.diff.bonuses import SLIPS, USUAL, Bonus, Constants, fitting_constants
 from bandit_tui.experiments.diff.pulls import ON_TIME, PULLS_SO_FAR, Clock, Pulls
 from bandit_tui.problems.recorded.game import RecordGame
 from bandit_tui.problems.recorded.problem import last_place
 from bandit_tui.runs.run import Run
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError
 
 _USUAL_VALUES: dict[str, tuple[float | str, ...]] = {

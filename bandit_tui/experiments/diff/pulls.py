@@ -7,7 +7,6 @@ from typing import NamedTuple, cast
 
 from bandit_tui.algorithms.catalog import BUILT_IN
 from bandit_tui.algorithms.spec import Algorithm
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.compilable import layout_of
 from bandit_tui.core.job import (
     FIRST_COMPILING_SECONDS,
@@ -24,6 +23,7 @@ from bandit_tui.problems.recorded.game import RecordGame, following
 from bandit_tui.runs.recording import pulls_of
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.cancel import check
 from bandit_tui.support.errors import InputError
 

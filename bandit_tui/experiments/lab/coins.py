@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.snapshot import finite
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.divergence import bernoulli_kl
 from bandit_tui.theory.lower_bound import floors_at
 from bandit_tui.theory.tails import binomial_chances

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats
 from bandit_tui.experiments.arguments import count_within
 from bandit_tui.experiments.lab.coins import TwoCoins
 from bandit_tui.experiments.lab.laws import MOST_DRAWS, Bernoulli, LabLaw, lab_law
+from bandit_tui.support.arrays import Bools, Floats
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_SEED
 from bandit_tui.support.numbers import number_from, tidy, whole_number

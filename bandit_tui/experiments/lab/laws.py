@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError, unknown
 from bandit_tui.theory import tails
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.plot import Plot, Trace
 from bandit_tui.experiments.lab.coins import least_errors
 from bandit_tui.experiments.lab.concentration import Lab
 from bandit_tui.experiments.plots.floors import ERRORS_ADDED, floor_traces
 from bandit_tui.experiments.plots.histogram import histogram_edges
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.tails import SHARP_PROXY, SIMPLE_PROXY, sub_gaussian_envelope
 
 _LEAST_CHANCE = 1e-6

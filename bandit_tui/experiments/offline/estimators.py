@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.experiments.offline.replay import Replayed
 from bandit_tui.problems.evidence import Evidence
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.pooling import chances_of_best
 from bandit_tui.theory.rates import effective_rows, mean_interval
 from bandit_tui.theory.tails import Z_95

@@ -11,7 +11,6 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from bandit_tui.algorithms.spec import Algorithm
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Shared
 from bandit_tui.core.environment import Environment
@@ -23,6 +22,7 @@ from bandit_tui.datafiles.shapes import LogHistory
 from bandit_tui.experiments.staging import Stage
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.support.arrays import Floats, Ints, constant
 from bandit_tui.support.cancel import check
 
 _RERUN_ROUNDS = 1_000_000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import bdtr
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.experiments.compare.result import Result
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import rounded
 from bandit_tui.theory.rates import CONFIDENCE
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.separation import fixed_threshold, proved_threshold, separation
 
 

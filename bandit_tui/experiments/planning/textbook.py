@@ -5,9 +5,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.draws import run_key
 from bandit_tui.runs.scenario import Scenario
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.limits import MAX_ROUNDS
 from bandit_tui.theory.separation import fixed_threshold
 

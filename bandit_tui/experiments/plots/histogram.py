@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
+from bandit_tui.support.arrays import Floats
 
 _FINEST_LATTICE = 1000
 

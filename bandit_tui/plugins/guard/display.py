@@ -7,7 +7,6 @@ from dataclasses import replace
 from operator import index
 from typing import Any, Self, TypeVar
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.compilable import compiled_as, is_built_in
 from bandit_tui.core.policy import Policy, Words
@@ -16,6 +15,7 @@ from bandit_tui.core.setting import Setting
 from bandit_tui.core.view import Explanation, Posterior, View
 from bandit_tui.plugins.guard.blame import Author, in_round
 from bandit_tui.plugins.guard.surroundings import Surroundings
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import decimal
 from bandit_tui.support.text import printable
 from bandit_tui.theory.guarantees import Guarantee

@@ -11,7 +11,6 @@ from copy import copy
 from typing import Self, cast
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import compiled_as, layout_of, restore
 from bandit_tui.core.game import Game
@@ -22,6 +21,7 @@ from bandit_tui.plugins.guard.blame import notes
 from bandit_tui.plugins.guard.display import Answer
 from bandit_tui.plugins.guard.policy import GuardedPolicy
 from bandit_tui.plugins.guard.surroundings import hushed
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.cancel import Cancelled
 
 _LEAST_DETOUR_ROUNDS = 100

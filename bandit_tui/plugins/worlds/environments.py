@@ -7,12 +7,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.compilable import Shared, compiled_as
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.plugins.worlds.claims import FalseClaim, RewardSums
 from bandit_tui.plugins.worlds.live import LiveWorld
+from bandit_tui.support.arrays import Floats, Ints
 
 UNREPEATABLE = (
     "it does not give the same numbers twice, so it cannot be rewound. Keep its state in attributes of self, "

@@ -9,12 +9,12 @@ from typing import Any, Self
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats
 from bandit_tui.plugins.guard.blame import Author
 from bandit_tui.plugins.guard.generators import generators_within, reseed
 from bandit_tui.plugins.guard.watchdog import Result
 from bandit_tui.plugins.worlds.claims import ATTRIBUTES, Claims, FalseClaim, RewardSums
 from bandit_tui.plugins.worlds.code import WorldCode
+from bandit_tui.support.arrays import Floats
 
 
 class LiveWorld:

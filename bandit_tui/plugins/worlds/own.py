@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.datafiles.shapes import PythonWorld
@@ -18,6 +17,7 @@ from bandit_tui.plugins.worlds.claims import Claims, FalseClaim, RewardSums
 from bandit_tui.plugins.worlds.code import WorldCode
 from bandit_tui.plugins.worlds.environments import UNREPEATABLE, ChangingWorld, SteadyWorld
 from bandit_tui.plugins.worlds.live import LiveWorld
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.limits import DEFAULT_HORIZON
 
 _TRIAL_ROUNDS = 40

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.algorithms.parts.contest import OptimalShares
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.problems.k_armed.environments.laws import GAUSSIAN
 from bandit_tui.problems.k_armed.environments.stochastic import Stochastic
+from bandit_tui.support.arrays import Floats
 from bandit_tui.theory.divergence import bernoulli_kl
 
 

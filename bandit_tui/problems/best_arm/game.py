@@ -3,13 +3,13 @@
 import math
 
 from bandit_tui.algorithms.parts.contest import Contest, leader_of
-from bandit_tui.core.arrays import Floats, only_if
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import Setup
 from bandit_tui.core.policy import Policy
 from bandit_tui.problems.k_armed.game import NEXT_SLOT, KArmedGame
+from bandit_tui.support.arrays import Floats, only_if
 from bandit_tui.theory.separation import fixed_threshold, heuristic_threshold, proved_threshold
 
 STOPPED, CAPPED, CORRECT, WRONG, SIMPLE_REGRET = range(NEXT_SLOT, NEXT_SLOT + 5)

@@ -4,7 +4,6 @@ import numpy as np
 from msgspec import structs
 
 from bandit_tui.algorithms.catalog import BUILT_IN
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import ROUNDS_PLAYED
@@ -20,6 +19,7 @@ from bandit_tui.problems.k_armed.problem import K_ARMED
 from bandit_tui.problems.k_armed.schema import KArmedFile
 from bandit_tui.problems.problem import Floor, Problem, World
 from bandit_tui.scenario.fields import Spread
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_ROUNDS
 from bandit_tui.support.numbers import amount

@@ -7,7 +7,6 @@ from typing import cast
 import numpy as np
 
 from bandit_tui.algorithms.parts.contest import OptimalShares
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.shuffling import unshuffled
 from bandit_tui.problems.best_arm.difficulty import Difficulty, difficulty_of
@@ -23,6 +22,7 @@ from bandit_tui.problems.views import (
     number_column,
     share_column,
 )
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import amount, brief, decimal, told_apart
 
 

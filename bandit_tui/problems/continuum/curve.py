@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, constant
+from bandit_tui.support.arrays import Floats, constant
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MIN_SCALE
 from bandit_tui.support.numbers import rounded, tidy

@@ -5,13 +5,13 @@ from bisect import bisect
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import Setup
 from bandit_tui.core.policy import Policy
 from bandit_tui.problems.k_armed.game import NEXT_SLOT, PSEUDO_REGRET, REALISED_REGRET, KArmedGame
 from bandit_tui.problems.k_armed.late.game import LateGame
+from bandit_tui.support.arrays import Floats
 
 ARMS_IN_USE, DISCRETISATION_ERROR, LEARNING_REGRET, HAS_ARMS = range(NEXT_SLOT, NEXT_SLOT + 4)
 _ACTIVATION = int(EventKind.ACTIVATION)

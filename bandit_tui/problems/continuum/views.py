@@ -6,7 +6,6 @@ from typing import cast
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.plot import Plot, Trace
 from bandit_tui.core.policy import has_own_intervals
 from bandit_tui.problems.continuum.building import OnCurve
@@ -21,6 +20,7 @@ from bandit_tui.problems.views import (
     count_column,
     number_column,
 )
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.numbers import amount, decimal, rounded, times
 from bandit_tui.support.text import counted
 from bandit_tui.theory.lipschitz import balanced_grid

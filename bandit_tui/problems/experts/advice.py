@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.schema import KArmedFile
 from bandit_tui.problems.names import arm_named
 from bandit_tui.scenario.fields import Block, Chance
+from bandit_tui.support.arrays import Floats, Ints, constant
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.limits import MAX_ADVICE, MAX_EXPERTS, require_at_most
 

@@ -5,7 +5,6 @@ from typing import cast
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.game import Setup
 from bandit_tui.core.policy import Policy
@@ -13,6 +12,7 @@ from bandit_tui.core.shuffling import unshuffled
 from bandit_tui.problems.experts.advice import Advised
 from bandit_tui.problems.k_armed.game import PSEUDO_REGRET, KArmedGame
 from bandit_tui.problems.k_armed.hindsight import Hindsight
+from bandit_tui.support.arrays import Floats, Ints, constant
 
 
 class BestExpert(Hindsight):

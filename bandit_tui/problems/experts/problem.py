@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import cast
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.contrast import MovedArm
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.metric import Metric
@@ -17,6 +16,7 @@ from bandit_tui.problems.k_armed.moving import moved_arm
 from bandit_tui.problems.k_armed.problem import K_ARMED
 from bandit_tui.problems.names import distinct_names
 from bandit_tui.problems.problem import Problem, World
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError
 
 

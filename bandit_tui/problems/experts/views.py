@@ -7,10 +7,10 @@ from typing import cast
 import numpy as np
 
 from bandit_tui.algorithms.adversarial.exp4 import Exp4
-from bandit_tui.core.arrays import Floats
 from bandit_tui.problems.experts.game import ExpertGame
 from bandit_tui.problems.k_armed.views import KArmedViews
 from bandit_tui.problems.views import Cells, Exhibit, Phrase
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import amount
 from bandit_tui.support.text import counted, fitted
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import BetaPrior, Kind, Setting
 from bandit_tui.datafiles.shapes import Data, PythonWorld, RewardLog, RewardTable
@@ -32,6 +31,7 @@ from bandit_tui.problems.k_armed.schema import Distribution, KArmedFile
 from bandit_tui.problems.k_armed.sources import require_one_source
 from bandit_tui.problems.names import distinct_names
 from bandit_tui.problems.problem import World
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError, located, unknown
 from bandit_tui.support.limits import DEFAULT_HORIZON, MIN_SCALE
 from bandit_tui.support.text import printable

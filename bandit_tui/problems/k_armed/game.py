@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.game import OWN_SLOT, Game, Setup
 from bandit_tui.core.policy import Policy
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.hindsight import Hindsight, benchmark_for
+from bandit_tui.support.arrays import Floats, Ints
 
 PSEUDO_REGRET, REALISED_REGRET, BEST_PULLS, BEST_BY_STRETCH = range(OWN_SLOT, OWN_SLOT + 4)
 GAIN, EVEN_REWARD, COMMITTED, WRONGLY_COMMITTED, NEXT_SLOT = range(OWN_SLOT + 4, OWN_SLOT + 9)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.environment import Environment
 from bandit_tui.problems.k_armed.environments.table import Tabulated
+from bandit_tui.support.arrays import Floats, Ints
 
 
 class Hindsight(Compilable):

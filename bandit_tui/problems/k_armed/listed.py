@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.setting import BetaPrior
 from bandit_tui.datafiles.shapes import READING_KEYS, ArmList, Data
 from bandit_tui.problems.k_armed.arms import (
@@ -27,6 +26,7 @@ from bandit_tui.problems.k_armed.environments.laws import BERNOULLI, BETA, GAUSS
 from bandit_tui.problems.k_armed.environments.sleep import Sleep
 from bandit_tui.problems.k_armed.schema import Arm, Distribution, KArmedFile, RandomMeans
 from bandit_tui.problems.names import distinct_names
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError, located
 from bandit_tui.support.limits import MAX_MAGNITUDE
 

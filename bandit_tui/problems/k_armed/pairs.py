@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.snapshot import Snapshot
 from bandit_tui.problems.k_armed.game import MOST_PAIRED_ARMS
 from bandit_tui.problems.views import Exhibit, PairTable, Phrase, Triangles
+from bandit_tui.support.arrays import Bools, Floats, Ints
 from bandit_tui.support.numbers import amount, brief
 from bandit_tui.theory.guarantees import Guarantee, neighbouring_gaps_lemma, pull_limits
 

@@ -5,10 +5,10 @@ from itertools import cycle, islice
 import numpy as np
 from msgspec.structs import replace
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.datafiles.shapes import ArmList, Data
 from bandit_tui.problems.k_armed.listed import listed, with_means
 from bandit_tui.problems.k_armed.schema import Arm, KArmedFile
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError
 
 

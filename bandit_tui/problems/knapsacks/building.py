@@ -6,7 +6,6 @@ from typing import Annotated, cast
 import numpy as np
 from msgspec import Meta, structs
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.datafiles.shapes import Data
 from bandit_tui.problems.k_armed.building import build as build_arms
 from bandit_tui.problems.k_armed.environments.pricing import Pricing
@@ -16,6 +15,7 @@ from bandit_tui.problems.knapsacks.environment import Costly
 from bandit_tui.problems.names import distinct_names
 from bandit_tui.problems.problem import World
 from bandit_tui.scenario.fields import Number, Round
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError, located, unknown
 from bandit_tui.support.limits import MAX_COSTLY_ARMS, MAX_RESOURCES, MIN_COST, require_at_most
 from bandit_tui.support.text import printable

@@ -6,9 +6,9 @@ import numpy as np
 
 from bandit_tui.algorithms.knapsacks.programme import Programme
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Floats, Ints, constant
 from bandit_tui.support.numbers import rounded
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from bandit_tui.algorithms.knapsacks.budgeted import BudgetedBandit
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import Game, Setup
 from bandit_tui.core.policy import Policy
 from bandit_tui.problems.k_armed.game import PSEUDO_REGRET, REALISED_REGRET
 from bandit_tui.problems.knapsacks.environment import Costly
+from bandit_tui.support.arrays import Floats, Ints
 
 BENCHMARK, RAN_OUT = range(REALISED_REGRET + 1, REALISED_REGRET + 3)
 _SAMPLES = 128

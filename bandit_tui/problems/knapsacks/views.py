@@ -6,7 +6,6 @@ from typing import cast
 import numpy as np
 
 from bandit_tui.algorithms.knapsacks.programme import Programme
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.plot import Plot, Trace
 from bandit_tui.problems.knapsacks.game import KnapsackGame
 from bandit_tui.problems.views import (
@@ -20,6 +19,7 @@ from bandit_tui.problems.views import (
     number_column,
     share_column,
 )
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import amount, decimal, percent, tidy
 from bandit_tui.support.text import counted
 

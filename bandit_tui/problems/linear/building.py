@@ -9,7 +9,6 @@ from msgspec import Meta, structs
 
 from bandit_tui.algorithms.linear.fit import longest_vector
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.setting import Setting
 from bandit_tui.datafiles.shapes import Data
 from bandit_tui.problems.k_armed.arms import family_of
@@ -20,6 +19,7 @@ from bandit_tui.problems.k_armed.schema import Arm, Distribution, KArmedFile
 from bandit_tui.problems.problem import World
 from bandit_tui.scenario.fields import keys_set, refuse_keys
 from bandit_tui.scenario.schema import ScenarioFile
+from bandit_tui.support.arrays import Floats, constant
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import (
     MAX_ARMS,

@@ -8,8 +8,8 @@ import numpy as np
 
 from bandit_tui.algorithms.linear.fit import sigma_of
 from bandit_tui.algorithms.linear.oful import ellipsoid_radius
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import Bandit
+from bandit_tui.support.arrays import Floats
 
 _ANGLES = np.linspace(0, 2 * math.pi, 97)
 

@@ -4,7 +4,6 @@ from typing import cast
 
 from bandit_tui.algorithms.linear.oful import Oful
 from bandit_tui.algorithms.linear.phased_elimination import PhasedElimination
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import Setup
@@ -13,6 +12,7 @@ from bandit_tui.core.shuffling import unshuffled
 from bandit_tui.problems.k_armed.game import NEXT_SLOT, KArmedGame
 from bandit_tui.problems.k_armed.late.game import LateGame
 from bandit_tui.problems.linear.building import Linear
+from bandit_tui.support.arrays import Floats
 
 HAS_ELLIPSOID, THETA_LOST = range(NEXT_SLOT, NEXT_SLOT + 2)
 _PHASE = int(EventKind.PHASE)

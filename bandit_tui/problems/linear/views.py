@@ -11,7 +11,6 @@ from bandit_tui.algorithms.linear.linear_thompson import LinearThompson
 from bandit_tui.algorithms.linear.oful import USUAL_DELTA, Oful, most_growth
 from bandit_tui.algorithms.linear.phased_elimination import PhasedElimination
 from bandit_tui.algorithms.parts.restarts import in_play
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.policy import Policy
 from bandit_tui.problems.k_armed.late.views import LateViews
@@ -29,6 +28,7 @@ from bandit_tui.problems.views import (
     count_column,
     number_column,
 )
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import amount, percent, told_apart
 from bandit_tui.support.text import counted
 

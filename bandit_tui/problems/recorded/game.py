@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import MOST_ANNOUNCEMENTS, EventKind
@@ -24,6 +23,7 @@ from bandit_tui.problems.recorded.wagers import (
     Magnification,
     Wagers,
 )
+from bandit_tui.support.arrays import Floats, Ints, constant
 
 DEPARTURES = OWN_SLOT
 _DEPARTURE = int(EventKind.DEPARTURE)

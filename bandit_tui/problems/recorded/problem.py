@@ -9,7 +9,6 @@ from typing import Annotated, ClassVar, cast
 import numpy as np
 from msgspec import Meta
 
-from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.events import EventKind
 from bandit_tui.core.game import Game, Setup
@@ -25,6 +24,7 @@ from bandit_tui.problems.recorded.game import DEPARTURES, following
 from bandit_tui.problems.recorded.views import RecordViews
 from bandit_tui.scenario.fields import Delay, Positive, Round, Spread, refuse_keys
 from bandit_tui.scenario.schema import FileWithData
+from bandit_tui.support.arrays import Floats, constant
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_ARMS
 

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Floats, Ints
 
 FALSE_ALARMS = 0.001
 MEAN, PULLS, REPEAT, CHANCE, TOP, FIRST_ARM = range(6)

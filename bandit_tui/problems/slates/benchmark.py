@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools, Floats, Ints
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.hindsight import BestFixedArm, Hindsight
+from bandit_tui.support.arrays import Bools, Floats, Ints
 
 
 class BestSlate(Compilable):

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.game import Setup
 from bandit_tui.core.policy import Policy
 from bandit_tui.problems.k_armed.game import BEST_BY_STRETCH, BEST_PULLS, KArmedGame
 from bandit_tui.problems.slates.benchmark import BestSlate, slate_benchmark
+from bandit_tui.support.arrays import Floats, Ints
 
 _ROUNDS_ON_SCREEN = 6
 

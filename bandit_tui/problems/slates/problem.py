@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar
 import numpy as np
 from msgspec import Meta
 
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.game import Game, Setup
 from bandit_tui.core.policy import Guarantee, Policy
@@ -19,6 +18,7 @@ from bandit_tui.problems.problem import Floor, World
 from bandit_tui.problems.slates.game import SlateGame
 from bandit_tui.problems.slates.views import SlateViews
 from bandit_tui.problems.views import Views
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.limits import MAX_PLAYS
 from bandit_tui.support.text import counted

@@ -8,7 +8,6 @@ from typing import cast
 import numpy as np
 
 from bandit_tui.algorithms.parts.slate_bound import gaps_to_slate
-from bandit_tui.core.arrays import Floats
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.view import listed
 from bandit_tui.problems.slates.game import SlateGame
@@ -22,6 +21,7 @@ from bandit_tui.problems.views import (
     count_column,
     number_column,
 )
+from bandit_tui.support.arrays import Floats
 from bandit_tui.support.numbers import amount, brief, decimal
 from bandit_tui.support.text import counted, fitted, width_of
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools
 from bandit_tui.study.cursor.cursor import Cursor, Leg
 from bandit_tui.study.cursor.events import EventKind, between
+from bandit_tui.support.arrays import Bools
 from bandit_tui.support.cancel import Cancelled, Token, check
 from bandit_tui.support.errors import InputError
 from bandit_tui.support.numbers import amount

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.job import loaded_kernel
 from bandit_tui.core.simulation import Simulation
 from bandit_tui.core.snapshot import Snapshot
@@ -19,6 +18,7 @@ from bandit_tui.study.cursor.posteriors import PosteriorLog
 from bandit_tui.study.cursor.readings import BAND_DEVIATIONS
 from bandit_tui.study.cursor.replay import Replay
 from bandit_tui.study.cursor.watcher import Watcher
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.cancel import Token, check
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.compilable import Shared
 from bandit_tui.core.events import MOST_ANNOUNCEMENTS
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Floats, Ints, constant
 
 RING_ROUNDS = 1 << 16
 _GOLDEN_RATIO = (1 + 5**0.5) / 2

@@ -4,10 +4,10 @@ from itertools import chain
 
 import numpy as np
 
-from bandit_tui.core.arrays import Ints
 from bandit_tui.core.simulation import Simulation
 from bandit_tui.core.view import Posterior
 from bandit_tui.study.cursor.history import sample_rounds
+from bandit_tui.support.arrays import Ints
 from bandit_tui.support.errors import PolicyError
 
 

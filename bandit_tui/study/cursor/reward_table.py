@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.snapshot import Snapshot
 from bandit_tui.study.cursor.cursor import Cursor
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.cancel import check
 
 

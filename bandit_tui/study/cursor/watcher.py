@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY, Bandit
 from bandit_tui.core.game import Game
 from bandit_tui.core.simulation import Recorder, Simulation
 from bandit_tui.study.cursor.events import EventKind
 from bandit_tui.study.cursor.history import RING_ROUNDS, History
+from bandit_tui.support.arrays import Floats, Ints
 
 LEAD_ROUNDS = 20
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandit_tui.core.arrays import Bools
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.study.cursor.breakpoints import OnEvent, next_hit
 from bandit_tui.study.cursor.cursor import Cursor, Leg
 from bandit_tui.study.cursor.events import EventKind
 from bandit_tui.study.cursor.narration import explain_next, explain_not_chosen, narrate
+from bandit_tui.support.arrays import Bools
 
 _DECISIONS = (OnEvent(EventKind.ELIMINATION), OnEvent(EventKind.COMMITMENT))
 # How far ahead a question looks for a decision, or for a round with anyone awake.

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.environments.laws import Law, Laws, laws_of
+from bandit_tui.support.arrays import Floats, constant
 
 
 class Contextual(Environment):

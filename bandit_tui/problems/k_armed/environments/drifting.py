@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.environments.laws import GAUSSIAN
 from bandit_tui.problems.k_armed.environments.stochastic import Stochastic
+from bandit_tui.support.arrays import Floats, Ints, constant
 from bandit_tui.support.limits import MAX_ARMS
 
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Floats, Ints, constant
 from bandit_tui.support.numbers import rounded
 
 BERNOULLI, GAUSSIAN, BETA, UNIFORM, CONSTANT = range(5)

@@ -5,11 +5,11 @@ from itertools import accumulate
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.datafiles.shapes import RewardLog
 from bandit_tui.problems.k_armed.environments.plausible import PlausibleMeans
+from bandit_tui.support.arrays import Floats, Ints, constant
 
 
 class Logged(Environment):

@@ -3,9 +3,9 @@
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.problems.evidence import Evidence
+from bandit_tui.support.arrays import Floats, constant
 
 
 class PlausibleMeans(Compilable):

@@ -1,10 +1,10 @@
 """Online pricing: each round brings a buyer, who pays the price asked if their private value reaches it."""
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.environments.laws import Law, laws_of
+from bandit_tui.support.arrays import Floats, constant
 from bandit_tui.support.numbers import rounded
 
 

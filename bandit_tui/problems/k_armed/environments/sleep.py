@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Bools, Floats, Ints, constant
 from bandit_tui.core.compilable import Compilable
+from bandit_tui.support.arrays import Bools, Floats, Ints, constant
 from bandit_tui.support.limits import MAX_ARMS, MAX_ROUNDS
 
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.arrays import Floats, Ints, constant, first_flagged
 from bandit_tui.core.compilable import compiled_as
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.environments.laws import Laws
 from bandit_tui.problems.k_armed.environments.plausible import PlausibleMeans
 from bandit_tui.problems.k_armed.environments.sleep import Sleep
+from bandit_tui.support.arrays import Floats, Ints, constant, first_flagged
 
 _LEAST_BLOCK, _LONGEST_BLOCK, _DRAWN_AHEAD = 8, 1000, 2000
 

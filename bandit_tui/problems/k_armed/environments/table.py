@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, constant
 from bandit_tui.core.environment import Environment
 from bandit_tui.core.setting import Setting
+from bandit_tui.support.arrays import Floats, constant
 
 _BLOCK_CELLS = 1 << 16
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from bandit_tui.core.arrays import Floats, Ints
 from bandit_tui.core.bandit import NOBODY
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.environment import Environment
@@ -13,6 +12,7 @@ from bandit_tui.core.game import Game, Setup
 from bandit_tui.core.policy import Policy
 from bandit_tui.core.setting import Setting
 from bandit_tui.problems.k_armed.game import KArmedGame
+from bandit_tui.support.arrays import Floats, Ints
 from bandit_tui.support.limits import MAX_IN_FLIGHT, require_at_most
 
 ROUND, ARM, PULLED, FORCED = range(4)

@@ -1,5 +1,6 @@
 """Many runs in one compiled loop, and the ledger that they write to."""
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -67,6 +68,13 @@ class Ledger(Compilable):
         for curve, slot in enumerate(self.curve_slots):
             self.curves[row, curve, sample] = self.finals[row, slot]
         self.sample = sample + 1
+
+    def add_samples(self, totals: Mapping[int, Sequence[float]]) -> None:
+        """Several at once, from the values that each slot had in their rounds. Not the run's last."""
+        samples = slice(self.sample, self.sample + max(map(len, totals.values()), default=0))
+        for curve, slot in enumerate(self.curve_slots.tolist() if totals else ()):
+            self.curves[self.row, curve, samples] = totals[slot]
+        self.sample = samples.stop
 
     def close_row(self, bandit: Bandit, places: Ints) -> None:
         row = self.row

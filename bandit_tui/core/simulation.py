@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from bandit_tui.core.bandit import NOBODY, Bandit
-from bandit_tui.core.batch import Batch
+from bandit_tui.core.batch import Batch, Ledger
 from bandit_tui.core.compilable import Compilable
 from bandit_tui.core.game import Game
 from bandit_tui.core.job import Engine, Job, Kernel
@@ -29,8 +29,6 @@ class Recorder(Compilable):
 
     surveys: ClassVar[bool] = False
     """Whether it asks the policy for the numbers that are drawn."""
-    due = 0
-    """Where it needs only `saw_round`, and that not always: the next round in which it does."""
 
     def saw_play(self, simulation: "Simulation") -> None:
         """A round was played. The environment still has it open."""
@@ -40,6 +38,17 @@ class Recorder(Compilable):
 
     def saw_stop(self, simulation: "Simulation") -> None:
         """`advance` is about to return."""
+
+
+class Keeper(Recorder):
+    """Keeps the ledger for a run that is played on its own."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+
+    def saw_round(self, simulation: "Simulation") -> None:
+        if simulation.done or simulation.t == self.ledger.next_round():
+            self.ledger.note(simulation.game, simulation.done)
 
 
 class Simulation(Job):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bandit_tui.algorithms.spec import Algorithm
 from bandit_tui.core.batch import Batch, Ledger, Recording
 from bandit_tui.core.job import Slices, drive
-from bandit_tui.core.simulation import Recorder, Simulation
+from bandit_tui.core.simulation import Keeper, Simulation
 from bandit_tui.runs.run import Run
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.cancel import Cancelled, PolledToken, check
@@ -34,19 +34,6 @@ class Chunk(NamedTuple):
 class Played(NamedTuple):
     ledger: Ledger
     seconds: float
-
-
-class _Keeper(Recorder):
-    """Keeps the ledger for a run that is played on its own."""
-
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
-        self.due = ledger.next_round()
-
-    def saw_round(self, simulation: Simulation) -> None:
-        if simulation.done or simulation.t == self.due:
-            self.ledger.note(simulation.game, simulation.done)
-            self.due = self.ledger.next_round()
 
 
 def needs_interpreter(simulation: Simulation) -> bool:
@@ -82,7 +69,7 @@ def _play(scenario: Scenario, chunk: Chunk) -> Played:
                 raise
     # What the batch left is played run by run. That also says why a run failed, which a batch cannot.
     ledger.sample = 0
-    keeper, slices = _Keeper(ledger), _slices_for(chunk)
+    keeper, slices = Keeper(ledger), _slices_for(chunk)
     algorithm, left = chunk.algorithm, chunk.runs[ledger.row :]
     if len(left) > 1:
         algorithm = algorithm.for_many_runs(scenario.met_by(algorithm))

@@ -15,7 +15,7 @@ from bandit_tui.core.bandit import Bandit
 from bandit_tui.core.compilable import compiled_as, layout_of, restore
 from bandit_tui.core.game import Game
 from bandit_tui.core.job import FIRST_COMPILING_SECONDS, Engine, Kernel, is_cached, worth_compiling
-from bandit_tui.core.simulation import Recorder, Simulation
+from bandit_tui.core.simulation import Keeper, Recorder, Simulation
 from bandit_tui.core.view import Posterior
 from bandit_tui.plugins.guard.blame import notes
 from bandit_tui.plugins.guard.display import Answer
@@ -52,7 +52,7 @@ class GuardedSimulation(Simulation):
     @property
     def _sprints(self) -> bool:
         is_unforced = len(self.forced_rounds) == 1
-        is_unwatched = type(self.recorder) is Recorder or self.recorder.due > 0
+        is_unwatched = type(self.recorder) in (Recorder, Keeper) and not self.game.contrast.has_arms
         return bool(self.game.sprint) and is_unforced and is_unwatched
 
     @property

@@ -4,18 +4,22 @@ It does what `Simulation.advance` and `KArmedGame.play` do, without their calls 
 it costs a tenth as much, and needs no compiler. Tests hold the two together.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import Any, Protocol, cast
 
 import numpy as np
 
 from bandit_tui.core.bandit import Bandit
+from bandit_tui.core.game import TOTAL_REWARD
 from bandit_tui.core.policy import Policy
 from bandit_tui.core.shuffling import unshuffled
-from bandit_tui.core.simulation import COINS_PER_ROUND, Recorder, Simulation
+from bandit_tui.core.simulation import COINS_PER_ROUND, Keeper, Simulation
 from bandit_tui.problems.k_armed.environments.stochastic import Stochastic
-from bandit_tui.problems.k_armed.game import KArmedGame
+from bandit_tui.problems.k_armed.game import BEST_BY_STRETCH, PSEUDO_REGRET, KArmedGame
 from bandit_tui.theory.guarantees import DEFAULT_C
+
+_TOTALS = TOTAL_REWARD, PSEUDO_REGRET, BEST_BY_STRETCH
+"""The slots that curves are made of."""
 
 
 class _Guard(Protocol):
@@ -39,10 +43,13 @@ def can_sprint(game: KArmedGame) -> bool:
 
 def sprint(clock: Simulation, until: int) -> None:
     """Play to round `until`, which is before the horizon. No pull may be forced."""
-    loop, recorder = _Loop(cast(KArmedGame, clock.game)), clock.recorder
-    while clock.t < until:
-        loop.play(clock, until if type(recorder) is Recorder else min(until, recorder.due))
-        recorder.saw_round(clock)
+    loop = _Loop(cast(KArmedGame, clock.game))
+    if isinstance(keeper := clock.recorder, Keeper):
+        *due, last = keeper.ledger.rounds[keeper.ledger.sample :].tolist()
+        totals = loop.play(clock, min(until, last - 1), iter(due))
+        keeper.ledger.add_samples(dict(zip(_TOTALS, zip(*totals, strict=True), strict=False)))
+    else:
+        loop.play(clock, until, iter(()))
     for rewards in loop.rewards:
         rewards.close()
 
@@ -71,13 +78,13 @@ class _Loop:
         except GeneratorExit:
             world.pay(arm, counts[place], 0)
 
-    def play(self, clock: Simulation, until: int) -> None:
-        """What the policy cannot see is kept in local variables meanwhile, which are the quickest."""
+    def play(self, clock: Simulation, until: int, due: Iterator[int]) -> list[tuple[float, ...]]:
+        """Gives the totals in the rounds that are due. What the policy cannot see is in quick locals."""
         game, guard, bandit = self.game, self.guard, self.game.bandit
         rule, seal, (give_pull, get_reward, _) = guard.inner, guard.seal, self.relayed
         rewards, true_means, gaps, arms = self.rewards, self.true_means, self.gaps, bandit.arms
         pulls, counts, sums, means, regrets = self.views
-        judged, safe = game.judged, self.safe
+        judged, safe, next_due, totals = game.judged, self.safe, next(due, 0), list[tuple[float, ...]]()
         arm, reward, earned, best_pulls = game.choice, game.reward, game.total_reward, game.best_pulls
         regret, rounding = game.pseudo_regret, game.regret_rounding
         try:
@@ -100,6 +107,9 @@ class _Loop:
                 before, regret = regret, regret + gap
                 rounding = (regret - before) - gap
                 bandit.round = t + 1
+                if t == next_due:
+                    totals.append((earned, regret, best_pulls))
+                    next_due = next(due, 0)
                 if judged and (miss := mean - true_means[arm]) * miss * count >= safe:
                     game.judge(arm, t)
 
@@ -116,3 +126,4 @@ class _Loop:
         finally:
             clock.t, game.reward, game.total_reward = bandit.round - 1, float(reward), earned
             game.best_pulls, game.pseudo_regret, game.regret_rounding = best_pulls, regret, rounding
+        return totals

@@ -70,11 +70,12 @@ def history_of(
 
 def design_effects(rows: Rows, arms: Ints, rewards: Floats, weights: Floats) -> Floats:
     """For each arm, how many times as variable its mean is because some visitors have several rows."""
-    effects = np.ones(arms.max() + 1)
-    if not (known := rows.visitors != "").any() or not rows.visitors.filter(known).is_duplicated().any():
-        return effects
-    visitors = np.where(known.to_numpy(), _codes(rows.visitors), len(arms) + np.arange(len(arms)))
-    effects = effects_of_clusters(arms, _dense(visitors * len(effects) + arms), rewards, weights)
+    if not len(rows.visitors):
+        return np.ones(arms.max() + 1)
+    # Hashes sort far faster than texts. A row with no visitor is one of its own.
+    keys = rows.visitors.hash().to_numpy().view(np.int64) + arms
+    clusters = _dense(np.where((rows.visitors != "").to_numpy(), keys, np.arange(len(arms))))
+    effects = effects_of_clusters(arms, clusters, rewards, weights)
     if effects.max() > _NOTABLE_EFFECT:
         rows.notes.remarks.append("Some visitors have several rows, which tell less than so many visitors.")
     return effects
@@ -150,14 +151,14 @@ def _in_time(rows: Rows, arms: Ints, rewards: Floats) -> tuple[Ints, Ints]:
 
 
 def _codes(cells: pl.Series) -> Ints:
-    return cells.rank("dense").to_numpy().astype(np.int64) - 1
+    return cells.cast(pl.Enum(cells.unique().sort())).to_physical().to_numpy().astype(np.int64)
 
 
 def _by_campaign(rows: Rows, order: Ints, cuts: Ints) -> tuple[Ints, Ints]:
     """As `_in_time` gives them, but one campaign after another, since each has shares of its own."""
     if not len(rows.campaigns):
         return order, cuts
-    campaigns, moments = _codes(rows.campaigns)[order], np.searchsorted(cuts, range(len(order)), "right")
+    campaigns, moments = _codes(rows.campaigns)[order], np.bincount(cuts, minlength=len(order)).cumsum()
     places = np.argsort(campaigns, kind="stable")
     return order[places], np.flatnonzero(np.diff(campaigns[places]) | np.diff(moments[places])) + 1
 

@@ -9,7 +9,7 @@ from bandit_tui.datafiles.dates import ranks_in_time, timelines
 from bandit_tui.datafiles.notation import Kind
 from bandit_tui.datafiles.rows import Rows
 from bandit_tui.datafiles.shapes import LogHistory
-from bandit_tui.datafiles.vocabulary import MEANS
+from bandit_tui.datafiles.vocabulary import MEANS, TIMES
 from bandit_tui.datafiles.wording import quoted
 from bandit_tui.support.arrays import Bools, Floats, Ints
 from bandit_tui.support.errors import InputError
@@ -39,7 +39,8 @@ def apart_from_data(seed: int) -> np.random.Generator:
 
 def oldest_first(table: Rows) -> Rows:
     """A table whose dates only ever go back is played from the bottom."""
-    if not (table.roles.label and table.roles.label.kind is Kind.DATE and len(table.labels) > 1):
+    label = table.roles.label
+    if not (label and (label.kind is Kind.DATE or label.key in TIMES) and len(table.labels) > 1):
         return table
     ends = timelines([table.labels[0], table.labels[-1]])  # Most tables need no more reading.
     if all(first < last for first, last in ends):
@@ -99,7 +100,7 @@ def counted_over_time(
     if not has_periods or ran.sum() == len(rates) or np.any((rates < low) | (rates > high)):
         return rates, Counted(counts, counts)
     days = ranks_in_time(rows.times) if len(rows.times) else 0 * arms
-    campaigns = _codes(rows.campaigns) if len(rows.campaigns) else 0 * arms
+    campaigns = _campaigns(rows) if len(rows.campaigns) else 0 * arms
     arms, days, campaigns = (_dense(each[ran]) for each in (arms, days, campaigns))
     if turn := first_unbridged(by_period(arms, periods := _pooled(days, _MOST_PERIODS), np.ones(len(arms)))):
         newcomer = rows.labels.filter(ran)[int(np.argmax(periods == turn))]
@@ -150,15 +151,19 @@ def _in_time(rows: Rows, arms: Ints, rewards: Floats) -> tuple[Ints, Ints]:
     return np.lexsort((apart_from_data(0).random(len(arms)), ranks)), np.flatnonzero(ticks) + 1
 
 
-def _codes(cells: pl.Series) -> Ints:
-    return cells.cast(pl.Enum(cells.unique().sort())).to_physical().to_numpy().astype(np.int64)
+def _campaigns(rows: Rows) -> Ints:
+    """A number for each, however it is spelled."""
+    spellings = rows.campaigns.unique()
+    numbers = spellings.str.normalize("NFKC").str.to_lowercase().rank("dense").to_numpy().astype(np.int64)
+    campaigns: Ints = numbers[rows.campaigns.cast(pl.Enum(spellings)).to_physical().to_numpy()]
+    return campaigns
 
 
 def _by_campaign(rows: Rows, order: Ints, cuts: Ints) -> tuple[Ints, Ints]:
     """As `_in_time` gives them, but one campaign after another, since each has shares of its own."""
     if not len(rows.campaigns):
         return order, cuts
-    campaigns, moments = _codes(rows.campaigns)[order], np.bincount(cuts, minlength=len(order)).cumsum()
+    campaigns, moments = _campaigns(rows)[order], np.bincount(cuts, minlength=len(order)).cumsum()
     places = np.argsort(campaigns, kind="stable")
     return order[places], np.flatnonzero(np.diff(campaigns[places]) | np.diff(moments[places])) + 1
 

@@ -34,7 +34,7 @@ def test_blank_is_refused_where_it_has_no_meaning(refusal):
 
 
 # B's rate is 1.5 times A's in both campaigns, but A ran mostly in the good one.
-CAMPAIGNS = [("Spring", "A", 2000, 20_000), ("Spring", "B", 300, 2000)]
+CAMPAIGNS = [("Spring", "A", 2000, 20_000), ("SPRING", "B", 300, 2000)]
 CAMPAIGNS += [("Winter", "A", 20, 2000), ("Winter", "B", 300, 20_000)]
 
 
@@ -72,7 +72,9 @@ def test_visitors_who_are_unknown_or_come_once_change_nothing(read):
     assert log.design_effects.tolist() == [1, 1]
 
 
-@pytest.mark.parametrize("dates", ["2024-01-03 2024-01-02 2024-01-01", "14/02/2024 13/02/2024 31/01/2024"])
+@pytest.mark.parametrize(
+    "dates", ["2024-01-03 2024-01-02 2024-01-01", "14/02/2024 13/02/2024 31/01/2024", "45294 45293 45292"]
+)
 def test_a_table_is_played_from_its_oldest_date(read, dates):
     rows = [f"{date},{n},0" for date, n in zip(dates.split(), (0.3, 0.2, 0.1), strict=True)]
     for ordered in (rows, rows[::-1]):

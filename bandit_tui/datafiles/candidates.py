@@ -137,12 +137,16 @@ def _by_arm(form: str, names: list[Column], counts: list[Column]) -> list[Roles]
 
 def _logs(names: list[Column], rest: list[Column], rewards: list[Column]) -> list[Roles]:
     """Unless a column is known to name the arms, any column of codes may."""
-    codes = [each for each in rest if (each.is_whole and each.repeats) or each.key.endswith("_id")]
+    codes = [each for each in rest if (each.is_whole and each.repeats) or each.is_id]
     are_known = named(names, words.NAMES) or set(names) - set(rest)
     arms = names if are_known else dict.fromkeys(names + codes)
     chances = words.MEANS | words.PROPENSITIES
-    rewards = [each for each in rewards if not each.is_stamp and each.key not in chances] or rewards
-    return [Roles("log", arm, [reward]) for arm, reward in product(arms, rewards) if arm is not reward]
+    rewards = [
+        each for each in rewards if not (each.is_stamp or each.is_id or each.key in chances)
+    ] or rewards
+    if not are_known:  # Few readings are shown, and a code has fewer values than an amount.
+        rewards = sorted(rewards, key=lambda each: (not each.in_unit, -len(set(each.sample))))
+    return [Roles("log", arm, [reward]) for reward, arm in product(rewards, arms) if arm is not reward]
 
 
 def _unasked(
@@ -255,7 +259,7 @@ def _is_unnamed_list(columns: list[Column], numbers: list[Column], means: list[C
 
 def _may_be_log(numbers: list[Column], rewards: list[Column]) -> bool:
     """For numbers alone: there is a reward, a code, one time stamp, or arms 0, 1, 2 beside rewards."""
-    if 0 < len(rewards) < len(numbers) or any(each.key.endswith("_id") for each in numbers):
+    if 0 < len(rewards) < len(numbers) or any(each.is_id for each in numbers):
         return True
     if sum(each.is_stamp for each in numbers) == 1:
         return True

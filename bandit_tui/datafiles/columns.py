@@ -41,6 +41,7 @@ class Column:
         # Words with numbers among them are rewards with mistakes in them.
         self.is_words = self.kind is Kind.TEXT and not values.size
         self.is_remark = self.key in words.REMARKS and not self.is_numeric
+        self.is_id = self.key.endswith("_id")
         self.is_stamp = self.is_whole and bool(values.min() > 5e8)
         self.is_time = self.kind is Kind.DATE or self.key in words.TIMES | words.MAYBE_TIMES
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,7 @@ from bandit_tui.support.limits import MAX_DATA_BYTES, MAX_PARQUET_CELLS, require
 _CODE_PAGES = [f"cp{number}" for number in (932, 949, *range(1250, 1257))]
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", *_CODE_PAGES]
 _JUDGED_BYTES = 200_000
+_WEB_PAGE = re.compile(rb"(?i)\s*<(!doctype )?html[\s>]")
 
 
 @contextmanager
@@ -51,6 +53,8 @@ def opened(
                 cells = table.select(pl.len()).collect().item() * len(table.collect_schema())
                 require_at_most(cells, MAX_PARQUET_CELLS, "cells")
                 yield io.StringIO(table.collect().write_csv()), ",", replace(reading, header=True)
+            elif _WEB_PAGE.match(data):
+                raise InputError("this is a web page. Download the raw file, or save the table as CSV.")
             else:
                 name = reading.encoding or _encoding(data)
                 if name.lower() not in ("ascii", "utf-8", "utf-8-sig"):

@@ -72,6 +72,19 @@ def test_a_log_is_never_played_as_a_table(refusal, text, flags):
     assert "looks like a log" in message and flags in message
 
 
+def test_among_many_codes_an_amount_is_offered_as_the_reward_and_no_identifier_is(refusal):
+    rows = (
+        f"{n // 20},{'SML'[n // 20]},{n // 4},{n // 4 % 7},{n % 3},{170 + 37 * n % 50}" for n in range(60)
+    )
+    message = refusal("MarketID,Size,ShopID,Age,Promotion,Sales\n" + "\n".join(rows))
+    assert "--arm-column Promotion --reward-column Sales" in message
+    assert "--reward-column MarketID" not in message and "--reward-column ShopID" not in message
+
+
+def test_a_web_page_that_was_saved_in_place_of_the_file_is_named_as_one(refusal):
+    assert "web page" in refusal("\n\n<!DOCTYPE html>\n<html>\n<td>1,0</td>\n</html>\n")
+
+
 @pytest.mark.parametrize(
     ("text", "options", "names"),
     [

@@ -134,3 +134,10 @@ def test_figures_draw_what_is_asked():
     first, second = result("Comparison").plot("regret", "histogram", log="x").axes
     assert (first.get_xscale(), second.get_title()) == ("log", "Runs by final pseudo-regret")
     assert plot_of(result("Sweep"))._repr_png_()[0].startswith(b"\x89PNG")
+
+
+def test_an_evaluation_shows_no_decimals_where_its_intervals_span_thousands():
+    log = {"shop": ["a", "b"] * 3, "sales": [100_000, 400_000, 200_000, 500_000, 400_000, 800_000]}
+    text = text_of(evaluate(log, arm_column="shop", reward_column="sales"))
+    assert "233,333" in text and "566,667" in text
+    assert "233,333." not in text and "566,667." not in text

@@ -352,7 +352,7 @@ def test_costs_are_shown_as_costs(write):
         main, ["evaluate", str(path), "--arm-column=1", "--reward-column=2", "--minimise", "-a", "uniform"]
     )
     table = printed.stdout.partition("mean cost")[2].splitlines()
-    assert [row.split()[:3] for row in table[1:3]] == [["a", "2", "110.000"], ["b", "2", "320.000"]]
+    assert [row.split()[:3] for row in table[1:3]] == [["a", "2", "110"], ["b", "2", "320"]]
 
 
 def test_a_date_that_only_buyers_have_does_not_order_the_log(write):

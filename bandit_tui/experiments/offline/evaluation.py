@@ -20,12 +20,18 @@ from bandit_tui.experiments.offline.estimators import (
     on_the_log,
 )
 from bandit_tui.experiments.offline.replay import replayed
-from bandit_tui.experiments.offline.tables import COST, arm_table, difference_in_words, result_table
+from bandit_tui.experiments.offline.tables import (
+    COST,
+    arm_table,
+    difference_in_words,
+    places_of,
+    result_table,
+)
 from bandit_tui.problems.evidence import Evidence
 from bandit_tui.runs.loading import ScenarioLike, load_scenario
 from bandit_tui.runs.scenario import Scenario
 from bandit_tui.support.errors import InputError
-from bandit_tui.support.numbers import p_value, places_for, rounded
+from bandit_tui.support.numbers import p_value, rounded
 from bandit_tui.support.text import counted, printable
 from bandit_tui.theory.rates import CONFIDENCE
 from bandit_tui.theory.tails import LEAST_EXPECTED
@@ -114,17 +120,17 @@ class Evaluation(Displayed):
         return COST if _has_costs(self.scenario) else "rate" if is_rate else "mean"
 
     def _sections(self) -> Iterator[Section]:
-        places = places_for(arm.mean for arm in self.arms)
+        places, finer = places_of(self.arms), places_of(self.arms, extra=1)
         yield self._gist()
         yield arm_table(self.arms, self.evidence.unit, self._measure, places)
         if self.evidence.unfair:
             return
         if self.difference:
-            yield difference_in_words(self.arms, places + 1)
+            yield difference_in_words(self.arms, finer)
         if all((arm.chance_best or 0) < CONFIDENCE for arm in self.arms):
             yield "For how many visitors it would take to name the best arm, use how-long."
         if self.results:
-            yield result_table(self.results, self._measure, places + 1)
+            yield result_table(self.results, self._measure, finer)
             yield "Each algorithm plays as many rounds as replay has rows. For longer runs, use compare."
         else:
             same = f"use compare with a horizon of {self.rows:,}"

@@ -1,10 +1,11 @@
 """An evaluation's numbers, for the terminal and for notebooks."""
 
+import math
 from collections.abc import Sequence
 
 from bandit_tui.core.display.table import Table
 from bandit_tui.experiments.offline.estimators import ArmRate, OnTheLog, difference_of
-from bandit_tui.support.numbers import decimal
+from bandit_tui.support.numbers import decimal, places_for
 from bandit_tui.support.text import printable
 
 COST = "mean cost"
@@ -12,7 +13,15 @@ _ESTIMATORS = {"replay": "replay", "ips": "IPS", "snips": "SNIPS", "dr": "doubly
 
 
 def _shown(value: float, low: float, high: float, places: int) -> tuple[str, str]:
-    return decimal(value, places), f"{low:.{places}f} to {high:.{places}f}"
+    middle = f"{value:,.{places}f}" if abs(value) >= 1 else decimal(value, places)
+    return middle, f"{low:,.{places}f} to {high:,.{places}f}"
+
+
+def places_of(arms: Sequence[ArmRate], extra: int = 0) -> int:
+    """Enough for the means, but no more than show three figures of the narrowest interval's width."""
+    widths = [arm.high - arm.low for arm in arms if 0 < arm.high - arm.low < math.inf]
+    most = 2 - math.floor(math.log10(min(widths))) if widths else math.inf
+    return max(0, int(min(places_for(arm.mean for arm in arms), most)) + extra)
 
 
 def _roughly(chance: float | None) -> str:

@@ -23,7 +23,7 @@ from bandit_tui.problems.k_armed.arms import (
     with_mean,
 )
 from bandit_tui.problems.k_armed.environments.laws import BERNOULLI, BETA, GAUSSIAN, Law, laws_of, tidy_end
-from bandit_tui.problems.k_armed.environments.sleep import Sleep
+from bandit_tui.problems.k_armed.environments.sleep import sleep_of
 from bandit_tui.problems.k_armed.schema import Arm, Distribution, KArmedFile, RandomMeans
 from bandit_tui.problems.names import distinct_names
 from bandit_tui.support.arrays import Floats
@@ -91,7 +91,7 @@ class Listed:
                 hours.append(hours_of(arm))
                 self.changes += changes_of(arm, number)
                 reaches.append(self._reach(arm, mean_laws[number].support if mean_laws else (0, 0), features))
-        self.laws, self.mean_laws, self.sleep = laws_of(self.each_law), laws_of(mean_laws), Sleep(hours)
+        self.laws, self.mean_laws, self.sleep = laws_of(self.each_law), laws_of(mean_laws), sleep_of(hours)
         self.reaches = np.array(reaches, np.float64)
         self.walks, self.weights = (
             np.array([arm.walk or 0.0 for arm in arms]),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandit_tui.core import draws
-from bandit_tui.core.compilable import Compilable
+from bandit_tui.core.compilable import Compilable, Vectorised
 from bandit_tui.support.arrays import Bools, Floats, Ints, constant
 from bandit_tui.support.limits import MAX_ARMS, MAX_ROUNDS
 
@@ -47,3 +47,11 @@ class Sleep(Compilable):
                 start, period = self.starts[arm], self.starts[arm + 1] - self.starts[arm]
                 scheduled = self.schedules[start + (t - 1) % period]
                 awake[arm] &= scheduled and self.firsts[arm] <= t <= self.lasts[arm]
+
+
+class _ChanceSleep(Sleep, Vectorised):
+    """Compiled to toss several arms' coins at a time. Kernels with no coin to toss are spared the wait."""
+
+
+def sleep_of(hours: Sequence[Hours]) -> Sleep:
+    return (_ChanceSleep if any(arm.chance < 1 for arm in hours) else Sleep)(hours)

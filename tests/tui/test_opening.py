@@ -53,8 +53,9 @@ def listed(user):
 async def test_a_candidate_opens_saves_and_is_copied_as_a_command_that_works(opened_app):
     async with opened_app() as user:
         await open_file(user, "shops.csv")
-        assert shows(user, "small 1.500 2 rows", "y copy --arm-column size --reward-column offer")
         await user.press("down")
+        assert shows(user, "1 20.000 2 rows", "y copy --arm-column offer --reward-column sales")
+        await user.press("up")
         assert shows(user, "small 15.000 2 rows", "large 45.000 2 rows")
         await user.press("W", "enter")
         assert shows(user, "Saved shops.toml") and Run("shops.toml").true_means.tolist() == [15, 45]
@@ -72,6 +73,8 @@ async def test_the_mouse_picks_the_kind_and_the_roles(opened_app):
         await click(user, "table", below="Read it as")
         assert shows(user, "offer 1.500 4 rows", "sales 30.000 4 rows")
         await click(user, "log", below="Read it as")
+        await click(user, "sales", below="Read it as")
+        await click(user, "0 unused")
         await click(user, "offer", below="Read it as")
         await click(user, "1 arms")
         assert shows(user, "No column holds the rewards")

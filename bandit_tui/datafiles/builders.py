@@ -74,7 +74,8 @@ def _with_blanks_settled(rows: Rows, reading: Reading) -> Rows:
     count = counted(int(blank.sum()), "row")
     if blank.any() and least > 0 and not (reading.blank or reading.missing):
         choices = ("they paid nothing", {"blank": "zero"}), ("their rewards are unknown", {"blank": "skip"})
-        raise ambiguous(f"no reward is 0, and it is blank in {count}", reading, *choices)
+        where = f"{count}, from line {rows.lines[int(blank.argmax())]}"
+        raise ambiguous(f"no reward is 0, and it is blank in {where}", reading, *choices)
     if blank.any() and reading.blank == "zero":
         rows.notes.remarks.append(f"A blank was read as 0 in {count}.")
         return rows._replace(values=np.nan_to_num(rows.values))

@@ -13,7 +13,7 @@ SHOP = "variant,paid\nA,60\nA,\nA,\nA,\nB,30\nB,30\nB,30\nB,\n"
 
 
 def test_a_log_with_blanks_and_no_zero_is_asked_about(read):
-    with pytest.raises(AmbiguousData, match="blank in 4 rows") as caught:
+    with pytest.raises(AmbiguousData, match="blank in 4 rows, from line 3") as caught:
         read(SHOP, **LOG)
     logs = (read(SHOP, **one.given()) for one in caught.value.candidates)
     assert [[own.mean() for own in log.rewards] for log in logs] == [[15, 22.5], [60, 30]]

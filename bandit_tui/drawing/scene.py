@@ -1,6 +1,5 @@
 """A moment of a study, and how the user has chosen to look at it."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +15,7 @@ from bandit_tui.study.cursor.cursor import RunSoFar
 from bandit_tui.study.session.moment import Moment
 from bandit_tui.study.viewpoint import Viewpoint
 from bandit_tui.support.arrays import Ints
-from bandit_tui.support.numbers import decimal
+from bandit_tui.support.numbers import decimal, places_to_show
 from bandit_tui.support.text import width_of
 
 
@@ -124,7 +123,7 @@ class Scene:
         """Room for a reward down to a tenth of its scale, however large it is."""
         estimates, scale = self.snapshot.estimates, self.snapshot.bandit.scale
         largest = np.abs(estimates[np.isfinite(estimates)]).max(initial=1)
-        places = 1 - math.floor(math.log10(scale)) if scale > 0 else 0
+        places = places_to_show(scale, 2) if scale > 0 else 0
         return max(least, len(decimal(largest, min(3, max(0, places)))))
 
     @cached_property

@@ -52,10 +52,15 @@ def times(factor: float) -> str:
     return "" if factor == 1 else f"{factor:.4g}·"
 
 
+def places_to_show(size: float, figures: int) -> int:
+    """The decimal places at which a positive number shows this many figures. Hundreds are -2."""
+    return figures - 1 - math.floor(math.log10(size))
+
+
 def places_for(values: Iterable[float]) -> int:
     """From three to seven decimal places, so that the largest value shows three figures."""
     largest = max((abs(value) for value in values if math.isfinite(value)), default=0.0)
-    return min(7, max(3, 2 - math.floor(math.log10(largest)))) if largest else 3
+    return min(7, max(3, places_to_show(largest, 3))) if largest else 3
 
 
 def places_to_tell(first: float, second: float) -> int:
@@ -81,7 +86,7 @@ def sum_shown(base: float, offset: float, places: int = 3) -> str:
 
 def tidy(value: float, magnitude: float) -> float:
     """Without the rounding of arithmetic on numbers of this size, so that 0.1 + 0.2 is the 0.3 one types."""
-    return round(value, 12 - math.floor(math.log10(magnitude))) + 0.0 if magnitude else value
+    return round(value, places_to_show(magnitude, 13)) + 0.0 if magnitude else value
 
 
 def whole_number(text: str) -> int:

@@ -1,6 +1,5 @@
 """Comparisons and sweeps as tables, for the command line, the app and notebooks alike."""
 
-import math
 from collections.abc import Iterator
 from decimal import ROUND_CEILING, Context
 
@@ -16,7 +15,7 @@ from bandit_tui.experiments.compare.gains import verdict_on
 from bandit_tui.experiments.compare.result import Result, Summary
 from bandit_tui.experiments.compare.sweeps import Outcome, Sweep
 from bandit_tui.experiments.compare.two_worlds import floors_note, floors_table
-from bandit_tui.support.numbers import amount, percent
+from bandit_tui.support.numbers import amount, percent, places_to_show
 from bandit_tui.support.text import counted, printable
 
 
@@ -27,7 +26,7 @@ def _shown(value: float | None) -> str:
 def with_error(mean: float, stderr: float | None) -> str:
     if not stderr:
         return amount(mean)
-    places = max(0, 1 - math.floor(math.log10(stderr)))
+    places = max(0, places_to_show(stderr, 2))
     if places > 6 or abs(mean) >= 1e15:
         return amount(mean) if stderr < 1e-9 * abs(mean) else f"{amount(mean)} ± {stderr:.2g}"
     return f"{mean:,.{places}f} ± {stderr:,.{places}f}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bandit_tui.core.display.table import Table
 from bandit_tui.experiments.offline.estimators import ArmRate, OnTheLog, difference_of
-from bandit_tui.support.numbers import decimal, places_for
+from bandit_tui.support.numbers import decimal, places_for, places_to_show
 from bandit_tui.support.text import printable
 
 COST = "mean cost"
@@ -20,7 +20,7 @@ def _shown(value: float, low: float, high: float, places: int) -> tuple[str, str
 def places_of(arms: Sequence[ArmRate], extra: int = 0) -> int:
     """Enough for the means, but no more than show three figures of the narrowest interval's width."""
     widths = [arm.high - arm.low for arm in arms if 0 < arm.high - arm.low < math.inf]
-    most = 2 - math.floor(math.log10(min(widths))) if widths else math.inf
+    most = places_to_show(min(widths), 3) if widths else math.inf
     return max(0, int(min(places_for(arm.mean for arm in arms), most)) + extra)
 
 

@@ -32,3 +32,14 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def swap_rule(monkeypatch):
+    """Only the interpreter then plays: a kernel would miss the swap, or keep it for later tests."""
+
+    def swap(rule, choose):
+        monkeypatch.setattr("bandit_tui.core.job._kernel_for", lambda job, engine: None)
+        monkeypatch.setattr(f"bandit_tui.algorithms.{rule}.choose", choose)
+
+    return swap

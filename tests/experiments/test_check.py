@@ -110,14 +110,14 @@ def test_a_broken_good_event_opens_where_it_broke(write):
     assert check(path).verdicts[0].command.endswith(f"--at {broke}")
 
 
-def test_bounds_are_tested_in_the_sense_of_their_theorem(write, monkeypatch):
+def test_bounds_are_tested_in_the_sense_of_their_theorem(write, swap_rule):
     keys = 'algorithm = "ucb:c=0.02"; within_bound = true; runs = 2'
     path = write(SCENE + block(f'metric = "regret"; {keys}') + block(f'metric = "pulls"; arm = 3; {keys}'))
     regret, pulls = check(path).verdicts
     # With b = 0.08·ln 40, they are b/1 + 1 + b/0.3 + 0.3 and b/0.3² + 1.
     assert (regret.passed, regret.expected) == (True, "within the bound 2.57881 (under the good event)")
     assert (pulls.passed, pulls.expected) == (True, "within the bound 4.279 (under the good event)")
-    monkeypatch.setattr("bandit_tui.algorithms.confidence.ucb.Ucb.choose", lambda self, bandit: 2)
+    swap_rule("confidence.ucb.Ucb", lambda self, bandit: 2)
     assert check(path).count("failed") == 2
 
 

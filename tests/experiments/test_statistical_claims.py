@@ -51,11 +51,9 @@ def test_hedge_keeps_its_bound_on_any_seed_however_few_runs_are_asked(write, run
         assert check(write(scenario(f"seed = {seed}\n{SEESAW}", f"within_bound = true; {runs}")))
 
 
-def test_a_hedge_that_follows_the_leader_breaks_the_bound(write, monkeypatch):
+def test_a_hedge_that_follows_the_leader_breaks_the_bound(write, swap_rule):
     # The seesaw's leader earns nothing after round 1, while the last arm earns 50.
-    monkeypatch.setattr(
-        "bandit_tui.algorithms.adversarial.hedge.Hedge.choose", lambda self, bandit: bandit.means.argmax()
-    )
+    swap_rule("adversarial.hedge.Hedge", lambda self, bandit: bandit.means.argmax())
     path = write(scenario(SEESAW, "within_bound = true"))
     [verdict] = check(path).verdicts
     assert (verdict.passed, verdict.actual) == (False, "mean 49.5 over 100 runs")
